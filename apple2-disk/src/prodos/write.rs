@@ -68,9 +68,19 @@ impl FileOptions {
 
 impl<I: BorrowMut<Image>> Volume<I> {
     /// Makes an empty volume that fills `image`, with up to 1,024 bytes of `boot` code.
-    pub fn format(mut image: I, name: &str, boot: &[u8]) -> Result<Self> {
+    pub fn format(image: I, name: &str, boot: &[u8]) -> Result<Self> {
+        Self::format_with_root(image, name, boot, ROOT_BLOCKS)
+    }
+
+    /// As [`Self::format`], with a volume directory of one block, like that of ProDOS's `/RAM`.
+    /// It holds 12 files, and leaves three more blocks free.
+    pub fn format_with_short_directory(image: I, name: &str, boot: &[u8]) -> Result<Self> {
+        Self::format_with_root(image, name, boot, 1)
+    }
+
+    fn format_with_root(mut image: I, name: &str, boot: &[u8], root_blocks: u16) -> Result<Self> {
         let total = image.borrow().block_count();
-        let mut bitmap = Bitmap::new(ROOT_BLOCK + ROOT_BLOCKS, total);
+        let mut bitmap = Bitmap::new(ROOT_BLOCK + root_blocks, total);
         let mut blocks = vec![[0; BLOCK_SIZE]; usize::from(bitmap.home.start)];
         if total < bitmap.home.end {
             let message = format!("{total} blocks are too few for a ProDOS volume");

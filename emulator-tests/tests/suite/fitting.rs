@@ -5,6 +5,7 @@ use a2rogue::pack::Pack;
 use anyhow::Result;
 use apple2_disk::{Container, Volume};
 use apple2_sim::{Apple2, Model};
+use emulator_tests::a2til;
 
 use crate::probe::engine_file;
 
@@ -40,6 +41,7 @@ fn the_default_dungeon_plays_and_saves_beside_prodos() -> Result<()> {
     let program = Volume::open(&built.image)?.read_file("ROGUE.SYSTEM")?;
     assert!(program.len() < engine_file("ROGUE.SYSTEM")?.len());
     assert_eq!(built.left_out[0], "the victory picture");
+    a2til::check(&built.image)?;
 
     let mut apple = Apple2::with_disk(Model::IIPlus, built.image);
     apple.type_keys("N\nU\x1bX\x1bS")?;

@@ -10,8 +10,8 @@ const CANDIDATES: usize = 32;
 const LONGEST: usize = u8::MAX as usize;
 /// A repeat must save this many bits, for the time that it takes the 6502.
 const REPEAT_TOLL: u32 = 1;
-/// The most that a run takes besides its own bytes, with a code after it that ends the block.
-const RUN_BYTES: usize = 10;
+/// The bits of a run that only ends its block. There is always room for one.
+const LEAVING_BITS: u32 = 1 + bits_of(NEXT_BLOCK as usize);
 
 /// Some bytes as they are, and then a repeat.
 #[derive(Clone, Copy, Default)]
@@ -21,8 +21,18 @@ struct Run {
     distance: usize,
 }
 
-fn bits_of(number: usize) -> u32 {
+const fn bits_of(number: usize) -> u32 {
     2 * number.ilog2() + 1
+}
+
+fn count_bits(count: usize) -> u32 {
+    if count == 0 { 0 } else { bits_of(count) }
+}
+
+impl Run {
+    fn repeat_bits(self) -> u32 {
+        bits_of((self.distance - 1) / 256 + 1) + 8 + bits_of(self.length - 1)
+    }
 }
 
 /// Nearly the cheapest runs for `bytes`. The last has no repeat.
@@ -40,12 +50,15 @@ fn parse(bytes: &[u8]) -> Vec<Run> {
                 best[end] = (cost, run);
             }
         };
-        let head = |count| if count == 0 { 0 } else { bits_of(count) };
         let longer = Run {
             count: count + 1,
             ..Run::default()
         };
-        offer(at + 1, cost + 8 + head(count + 1) - head(count), longer);
+        offer(
+            at + 1,
+            cost + 8 + count_bits(count + 1) - count_bits(count),
+            longer,
+        );
         let Some(&pair) = bytes[at..].first_chunk() else {
             continue;
         };
@@ -65,17 +78,13 @@ fn parse(bytes: &[u8]) -> Vec<Run> {
         for from in places.skip(1).take(CANDIDATES) {
             let pairs = bytes[from..].iter().zip(&bytes[at..]).take(LONGEST);
             let (same, distance) = (pairs.take_while(|(a, b)| a == b).count(), at - from);
-            let cost = cost + REPEAT_TOLL + 1 + bits_of((distance - 1) / 256 + 1) + 8;
             for length in longest + 1..=same {
-                offer(
-                    at + length,
-                    cost + bits_of(length - 1),
-                    Run {
-                        count,
-                        length,
-                        distance,
-                    },
-                );
+                let run = Run {
+                    count,
+                    length,
+                    distance,
+                };
+                offer(at + length, cost + REPEAT_TOLL + 1 + run.repeat_bits(), run);
             }
             longest = longest.max(same);
         }
@@ -97,7 +106,7 @@ fn parse(bytes: &[u8]) -> Vec<Run> {
 /// `bytes` compressed in one piece, with no regard for blocks.
 pub fn compress(bytes: &[u8]) -> Vec<u8> {
     let mut compressor = Compressor::default();
-    compressor.add_runs(bytes, |_| usize::MAX);
+    compressor.add_runs(bytes, |_| usize::MAX / 2);
     compressor.file
 }
 
@@ -120,21 +129,18 @@ impl Compressor {
         self.file.resize(self.block_count() * BLOCK_SIZE, FILLER);
     }
 
-    /// Adds whole blocks that hold `bytes` as they are, and returns their offset.
+    /// Starts a block with `bytes` as they are, and returns their offset.
     pub fn add_plain(&mut self, bytes: &[u8]) -> usize {
+        assert!(bytes.len() <= SEAL);
         self.align();
-        let start = self.file.len();
-        for part in bytes.chunks(SEAL) {
-            self.file.extend(part);
-            self.align();
-        }
-        start
+        self.file.extend(bytes);
+        self.file.len() - bytes.len()
     }
 
     /// Adds a resource, and returns its offset.
     pub fn add(&mut self, bytes: &[u8]) -> usize {
-        let room = |length: usize| SEAL.saturating_sub(length % BLOCK_SIZE + RUN_BYTES);
-        if room(self.file.len()) == 0 {
+        let room = |length: usize| SEAL - length % BLOCK_SIZE;
+        if room(self.file.len()) <= LEAVING_BITS.div_ceil(8) as usize {
             self.align();
         }
         let start = self.file.len();
@@ -142,42 +148,49 @@ impl Compressor {
         start
     }
 
-    /// `room` says how many bytes the next run can have, in a file of that length.
+    /// `room` says how many more bytes the block takes, in a file of that length.
     fn add_runs(&mut self, mut bytes: &[u8], room: impl Fn(usize) -> usize) {
         self.bits_left = 0;
-        for Run {
-            mut count,
-            length,
-            distance,
-        } in parse(bytes)
-        {
+        for mut run in parse(bytes) {
             loop {
-                let room = room(self.file.len());
-                let (now, rest) = bytes.split_at(count.min(room).min(LONGEST));
-                (bytes, count) = (rest, count - now.len());
-                self.put_bit(now.is_empty());
-                if !now.is_empty() {
-                    self.put_number(now.len() as u8);
-                    self.file.extend(now);
+                let fits = |count: usize, more_bits: u32| {
+                    let bits = 1 + count_bits(count) + more_bits;
+                    let new_bits = bits.saturating_sub(self.bits_left.into());
+                    count + new_bits.div_ceil(8) as usize <= room(self.file.len())
+                };
+                let (mut count, ending_bits) = match run {
+                    _ if run.count > LONGEST => (LONGEST, bits_of(NO_REPEAT.into()) + LEAVING_BITS),
+                    Run { length: 0, .. } => (run.count, bits_of(END.into())),
+                    _ => (run.count, run.repeat_bits() + LEAVING_BITS),
+                };
+                let ends_block = !fits(count, ending_bits);
+                while ends_block && !fits(count, bits_of(NEXT_BLOCK.into())) {
+                    count -= 1;
                 }
-                if now.len() == room {
+                self.put_bit(count == 0);
+                if count != 0 {
+                    self.put_number(count as u8);
+                    self.file.extend(&bytes[..count]);
+                }
+                (bytes, run.count) = (&bytes[count..], run.count - count);
+                if ends_block {
                     self.put_number(NEXT_BLOCK);
                     self.align();
                     self.bits_left = 0;
-                } else if count != 0 {
+                } else if run.count != 0 {
                     self.put_number(NO_REPEAT);
                 } else {
                     break;
                 }
             }
-            if length == 0 {
+            if run.length == 0 {
                 return self.put_number(END);
             }
-            let [low, high] = (distance as u16 - 1).to_le_bytes();
+            let [low, high] = (run.distance as u16 - 1).to_le_bytes();
             self.put_number(high + 1);
             self.file.push(low);
-            self.put_number(length as u8 - 1);
-            bytes = &bytes[length..];
+            self.put_number(run.length as u8 - 1);
+            bytes = &bytes[run.length..];
         }
     }
 

@@ -47,6 +47,7 @@ pub struct Data {
     pub generator: Range<usize>,
     /// The overlay that writes and reads levels.
     pub saver: Range<usize>,
+    pub abouts: Range<usize>,
     /// The one block of [`Resource::Levels`], which is read along with the head.
     pub entries: Range<usize>,
     /// The help, the victory and the puzzles.
@@ -141,18 +142,15 @@ impl Builder {
         );
         let contents = &mut self.directory.contents;
         contents.about_block = self.compressor.block_count() as u8;
-        for ((bytes, count), slot) in pages.iter_mut().zip(&mut contents.about_counts) {
-            bytes.resize(PAGE, FILLER);
+        for ((_, count), slot) in pages.iter().zip(&mut contents.about_counts) {
             *slot = *count;
         }
         for halves in pages.chunks(2) {
-            let block = Vec::from_iter(
-                halves
-                    .iter()
-                    .flat_map(|(bytes, _)| bytes)
-                    .copied()
-                    .take(SEAL),
-            );
+            let mut block = halves[0].0.clone();
+            if let Some((second, _)) = halves.get(1) {
+                block.resize(PAGE, FILLER);
+                block.extend(second);
+            }
             self.compressor.add_plain(&block);
         }
         Ok(())
@@ -214,6 +212,7 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: Savings) -> Result<Data
     let mut data = Data::default();
     let has_levels = !dungeon.levels.is_empty();
     builder.compressor.add_plain(&[FILLER]);
+    builder.compressor.align();
 
     let words = &dungeon.wordings;
     let title = [&dungeon.name, &dungeon.author, "", &words.title_menu];
@@ -239,10 +238,12 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: Savings) -> Result<Data
         true => builder.add_levels(dungeon, engine, &mut data),
         false => bytemuck::zeroed(),
     };
-    builder.set_plain(Resource::Levels, bytemuck::bytes_of(&entries));
+    builder.add_abouts(&dungeon.abouts)?;
+    data.abouts = builder.end_section();
+    let entries = &entries[..dungeon.levels.len().max(1)];
+    builder.set_plain(Resource::Levels, bytemuck::cast_slice(entries));
     data.entries = builder.end_section();
 
-    builder.add_abouts(&dungeon.abouts)?;
     if has_levels {
         builder.set_overlay(Resource::MapOverlay, engine);
     }

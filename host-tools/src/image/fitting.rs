@@ -12,6 +12,9 @@ use crate::dungeon::Dungeon;
 /// As much as `boot-6502/unpacker.s` moves.
 const MOST_PACKED_BYTES: usize = 0x4800;
 
+/// What the usual volume directory has more than a short one.
+pub const SPARE_DIRECTORY_BLOCKS: usize = 3;
+
 /// Gives something up, and says whether it was there.
 type Removal = fn(&mut Dungeon, &mut Savings) -> bool;
 
@@ -68,7 +71,7 @@ impl Engine<'_> {
     }
 }
 
-/// The result takes more than `room` blocks if nothing helps.
+/// The result takes more than `room` blocks if nothing helps. That is the room beside a short directory.
 pub fn fit(dungeon: &Dungeon, engine: &Engine, room: usize, has_prodos: bool) -> Result<Fitted> {
     let mut savings = Savings::default();
     let mut fitted = Fitted {
@@ -76,7 +79,7 @@ pub fn fit(dungeon: &Dungeon, engine: &Engine, room: usize, has_prodos: bool) ->
         program: engine.program.to_vec(),
         left_out: Vec::new(),
     };
-    if !fitted.fits(room) {
+    if !fitted.fits(room.saturating_sub(SPARE_DIRECTORY_BLOCKS)) {
         savings.shares_blocks = true;
         fitted.data = data::make(dungeon, engine, savings)?;
     }

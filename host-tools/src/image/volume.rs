@@ -92,8 +92,8 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
         None => ("KERNEL", engine.kernel),
     };
     let blank = Image::blank(options.container, options.container.usual_blocks())?;
-    let mut volume = Volume::format(blank, VOLUME_NAME, engine.boot)?;
-    let free = volume.free_blocks()?;
+    let mut volume = Volume::format_with_short_directory(blank, VOLUME_NAME, engine.boot)?;
+    let mut free = volume.free_blocks()?;
     let save = match &options.states {
         Some(save) => save.carry_to(dungeon)?,
         None => Save::blank(dungeon),
@@ -137,6 +137,11 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
             save.layout().block_count(),
             dungeon.levels.len(),
         );
+    }
+    if needed + fitting::SPARE_DIRECTORY_BLOCKS <= free {
+        let blank = Image::blank(options.container, options.container.usual_blocks())?;
+        volume = Volume::format(blank, VOLUME_NAME, engine.boot)?;
+        free = volume.free_blocks()?;
     }
     files.insert(1, (File::Program, program));
     files.push((File::Data, data.blocks.as_flattened().to_vec()));
