@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use rogue_6502::actor::Kind;
-use rogue_6502::script::{Argument, END, Effect, Event, INHERIT, NOT, Need, Op, Operand, Var};
+use rogue_6502::script::shorthand::lengthen;
+use rogue_6502::script::{
+    Argument, Effect, Event, INHERIT, NOT, Need, OR, Op, Operand, Var, split_key,
+};
 use rogue_6502::tables::Tables;
 
 #[derive(Clone, Debug)]
@@ -12,7 +15,7 @@ pub struct Rule {
     pub state: u8,
     pub event: Event,
     pub operations: Vec<Operation>,
-    /// Where it lies in the tables, from its key on.
+    /// Where it lies in the tables, with its group's `end` if it is alone in that.
     pub bytes: Range<usize>,
 }
 
@@ -57,50 +60,58 @@ impl Operation {
     }
 }
 
-/// The rules of `kind`, in the order in which they are tried.
+/// The rules of `kind`. Those that one event can try are in the order in which it tries them.
 pub fn rules(tables: &Tables, kind: Kind) -> Vec<Rule> {
     let mut rules = Vec::new();
     let (mut start, mut at) = (tables.behaviour(kind), 0_u8);
     loop {
         let code = |offset: u8| tables.code(start, offset);
-        let (key, next) = (code(at), code(at.wrapping_add(1)));
-        let inherited = u16::from_le_bytes([next, code(at.wrapping_add(2))]);
+        let (key, end) = (code(at), code(at.wrapping_add(1)));
+        let inherited = u16::from_le_bytes([end, code(at.wrapping_add(2))]);
         if key == INHERIT && inherited < start {
             (start, at) = (inherited, 0);
             continue;
         }
         // The trace reads a machine's memory, which may hold anything.
-        let spec = Event::ALL.get(usize::from(key & 15));
-        let Some(spec) = spec.filter(|_| key != END && key != INHERIT && next > at) else {
+        let Some((state, event)) = split_key(key).filter(|_| end > at) else {
             return rules;
         };
-        let bytes = usize::from(start) + usize::from(at)..usize::from(start) + usize::from(next);
-        let mut operations = Vec::new();
+        let mut first = at + 1;
         at = at.saturating_add(2);
-        while at < next
-            && let Some(op) = Op::decode(code(at) & !NOT)
-        {
-            let negated = code(at) & NOT != 0;
-            let mut next_argument = || {
-                let (argument, length) =
-                    Argument::read(code(at.saturating_add(1)), code(at.saturating_add(2)));
-                at = at.saturating_add(length);
-                argument
-            };
-            let operands = op.spec().operands.iter().map(|_| next_argument()).collect();
-            operations.push(Operation {
-                op,
-                negated,
-                operands,
+        loop {
+            let mut next = end;
+            if at < end && code(at) == OR {
+                (first, next, at) = (at, code(at + 1).min(end), at.saturating_add(2));
+            }
+            rules.push(Rule {
+                state,
+                event,
+                operations: operations((at..next).map(code)),
+                bytes: usize::from(start) + usize::from(first)
+                    ..usize::from(start) + usize::from(next),
             });
-            at = at.saturating_add(1);
+            at = at.max(next);
+            if at >= end {
+                break;
+            }
+            first = at;
         }
-        rules.push(Rule {
-            state: key >> 4,
-            event: spec.event,
-            operations,
-            bytes,
-        });
-        at = next;
     }
+}
+
+fn operations(mut bytes: impl Iterator<Item = u8>) -> Vec<Operation> {
+    let mut operations = Vec::new();
+    while let Some(byte) = bytes.next()
+        && let Some((op, implied)) = lengthen(byte & !NOT)
+    {
+        let operands = implied.into_iter().take(op.spec().operands.len());
+        operations.push(Operation {
+            op,
+            negated: byte & NOT != 0,
+            operands: operands
+                .filter_map(|operand| operand.or_else(|| Argument::read(&mut bytes)))
+                .collect(),
+        });
+    }
+    operations
 }

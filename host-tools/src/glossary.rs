@@ -22,9 +22,10 @@ pub struct Glossary {
     pub states: BTreeMap<u8, Vec<String>>,
     /// The pack's own counters and effects, with their numbers.
     pub variables: BTreeMap<String, u8>,
-    /// By the number of the kind, where each of its rules is written. A disk does not hold these.
+    /// By the number of the kind, the key of each of its rules and where that is written.
+    /// A disk does not hold these.
     #[serde(skip)]
-    pub rules: BTreeMap<u8, Vec<Location>>,
+    pub rules: BTreeMap<u8, Vec<(u8, Location)>>,
 }
 
 impl Glossary {

@@ -19,12 +19,13 @@
 //! crates of their own, and any release may change it. To run, inspect or edit a disk from another
 //! program, call the command, whose options, exit codes and JSON are stable.
 
-mod code;
 mod library;
 pub mod pack;
 mod strings;
 mod text;
 
+#[doc(hidden)]
+pub mod code;
 #[doc(hidden)]
 pub mod dungeon;
 #[doc(hidden)]

@@ -138,7 +138,11 @@ impl Actors {
 
     /// The lowest ID of `kind` after the hero's. [`Kind::HERO`] finds a free one.
     pub fn find(&self, kind: Kind) -> Option<ActorId> {
-        (1..ACTOR_COUNT)
+        self.find_after(ActorId::HERO, kind)
+    }
+
+    pub fn find_after(&self, id: ActorId, kind: Kind) -> Option<ActorId> {
+        (id.0.wrapping_add(1)..ACTOR_COUNT)
             .map(ActorId)
             .find(|&id| self.kind(id) == kind)
     }

@@ -38,6 +38,12 @@ impl Cell {
     /// opposites in reverse. Each takes two bits, from the lowest.
     #[hot]
     pub fn headings(self, goal: Self) -> u8 {
+        self.bearing(goal).0
+    }
+
+    /// The headings, and the distance.
+    #[inline(always)]
+    pub fn bearing(self, goal: Self) -> (u8, u8) {
         const fn order(longer: Direction, shorter: Direction) -> u8 {
             longer.0 | shorter.0 << 2 | (shorter.0 ^ 2) << 4 | (longer.0 ^ 2) << 6
         }
@@ -60,7 +66,10 @@ impl Cell {
         if rows.cast_signed() < 0 {
             (rows, sector) = (rows.wrapping_neg(), sector | 4);
         }
-        ORDERS[sector + usize::from(columns > rows)]
+        (
+            ORDERS[sector + usize::from(columns > rows)],
+            columns.wrapping_add(rows),
+        )
     }
 
     /// The neighbour in `direction`. Levels are walled in, so wrapping round is only a safeguard.

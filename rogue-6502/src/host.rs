@@ -8,8 +8,8 @@ use std::vec::Vec;
 
 use crate::Game;
 use crate::machine::{
-    Block, DIM, DiskError, Drive, HiresPage, Machine, Screen, TILE_COUNT, TILE_SIZE, TextPage,
-    Tile, Tiles, hires_line_offset, text_row_offset,
+    Block, DIM, DiskError, Drive, HiresPage, Machine, SKIPPED, Screen, TILE_COUNT, TILE_SIZE,
+    TextPage, Tile, Tiles, hires_line_offset, text_row_offset,
 };
 use crate::store::packing;
 use crate::text::COLUMNS;
@@ -111,17 +111,10 @@ impl HostMachine {
         }
     }
 
-    /// Draws every other line of a tile, from line `first`.
-    fn draw_lines(&mut self, column: u8, row: u8, tile: u8, first: u8) {
-        self.display.view[usize::from(row)][usize::from(column)] = tile;
-        self.display.badges[usize::from(row)][usize::from(column)] = 0;
-        if self.skips_painting {
-            return;
-        }
+    fn paint(&mut self, column: u8, row: u8, tile: u8) {
         let picture = &self.tiles[usize::from(tile & !DIM) * TILE_SIZE..][..TILE_SIZE];
-        let hidden = tile & DIM != 0 && first == 1;
-        let lines = (row * 16..).zip(picture.chunks(2));
-        for (line, bytes) in lines.skip(first.into()).step_by(2) {
+        for (line, bytes) in (row * 16..).zip(picture.chunks(2)) {
+            let hidden = tile & DIM != 0 && line % 2 == 1;
             let at = hires_line_offset(line) + usize::from(column) * 2;
             self.display.hires[at..at + 2].copy_from_slice(if hidden { &[0, 0] } else { bytes });
         }
@@ -199,15 +192,32 @@ impl Machine for HostMachine {
         self.display.screen = screen;
     }
 
-    fn draw_even_lines(&mut self, column: u8, row: u8, tile: u8) {
-        self.draw_lines(column, row, tile, 0);
+    fn draw_tile(&mut self, column: u8, row: u8, tile: u8) {
+        if column < VIEW_COLUMNS && row < VIEW_ROWS {
+            self.display.view[usize::from(row)][usize::from(column)] = tile;
+            self.display.badges[usize::from(row)][usize::from(column)] = 0;
+            if !self.skips_painting {
+                self.paint(column, row, tile);
+            }
+        }
     }
 
-    fn draw_odd_lines(&mut self, column: u8, row: u8, tile: u8) {
-        self.draw_lines(column, row, tile, 1);
+    fn draw_row(&mut self, row: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
+        for column in (0..count).rev() {
+            match tiles[usize::from(column)] {
+                SKIPPED => return Some(column),
+                tile => self.draw_tile(column, row, tile),
+            }
+        }
+        None
     }
+
+    fn forget_tiles(&mut self, _last_speck: u8) {}
 
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8) {
+        if column >= VIEW_COLUMNS || row >= VIEW_ROWS {
+            return;
+        }
         let picture = &self.tiles[usize::from(tile) * TILE_SIZE..][..TILE_SIZE / 2];
         for (line, bytes) in (row * 16..).zip(picture.chunks(2)) {
             self.display.hires[hires_line_offset(line) + usize::from(column) * 2 + 1] = bytes[1];

@@ -52,6 +52,16 @@ impl Level {
             .unwrap()
     }
 
+    /// The grid bytes from `first` on. Those of cells off the level are other cells', or mean nothing.
+    #[inline(always)]
+    pub fn cells_from<const COUNT: usize>(&self, first: Cell) -> &[u8; COUNT] {
+        let start = (usize::from(first.y) * usize::from(SIDE))
+            .wrapping_add_signed(first.x.cast_signed().into());
+        bytemuck::bytes_of(self)[start % size_of_val(&self.grid)..]
+            .first_chunk()
+            .unwrap()
+    }
+
     /// The grid byte of `cell`.
     pub fn byte(&self, cell: Cell) -> u8 {
         self.row(cell.y)[usize::from(cell.x % SIDE)]

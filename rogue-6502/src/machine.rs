@@ -12,6 +12,14 @@ pub const NO_TILE: u8 = TILE_COUNT as u8 - 1;
 /// Set in a tile number to draw only its even rows, as remembered cells are.
 pub const DIM: u8 = 0x80;
 
+/// In a row of tiles, a cell that is to be left as it is.
+pub const SKIPPED: u8 = NO_TILE | DIM;
+
+pub const VIEW_COLUMNS: u8 = 20;
+pub const VIEW_ROWS: u8 = 10;
+/// A tile that is black but for these lines is a speck. Most floors are, and they are quick to draw.
+pub const MIDDLE_LINES: [u8; 2] = [7, 8];
+
 pub type Tile = [u8; TILE_SIZE];
 pub type Tiles = [u8; TILE_SIZE * TILE_COUNT];
 
@@ -89,20 +97,19 @@ pub trait Machine {
 
     fn show(&mut self, screen: Screen);
 
-    /// Draws `tile` in column 0 to 19 of row 0 to 9.
-    fn draw_tile(&mut self, column: u8, row: u8, tile: u8) {
-        self.draw_even_lines(column, row, tile);
-        self.draw_odd_lines(column, row, tile);
-    }
+    /// Draws `tile` in a cell of the view. A cell outside it is ignored.
+    fn draw_tile(&mut self, column: u8, row: u8, tile: u8);
 
-    /// Draws only its even lines there.
-    fn draw_even_lines(&mut self, column: u8, row: u8, tile: u8);
+    /// Draws the first `count` tiles of a row from right to left. At one that is [`SKIPPED`] it
+    /// stops, and returns the column.
+    fn draw_row(&mut self, row: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8>;
 
-    /// Draws only its odd lines, which are black if it has [`DIM`] set.
-    fn draw_odd_lines(&mut self, column: u8, row: u8, tile: u8);
-
-    /// Draws the top right quarter of `tile`, in a row that `draw_tile` has just drawn in.
+    /// Draws the top right quarter of `tile` over a cell, until that is next drawn.
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8);
+
+    /// Call when the screen or the tiles have changed, since only what differs may be drawn. The
+    /// tiles up to `last_speck`, which is 0 or 1, are black but for their [`MIDDLE_LINES`].
+    fn forget_tiles(&mut self, last_speck: u8);
 
     /// Flips the speaker every `period` x 16 cycles for `length` x 16,384 cycles (about 1/64 s).
     /// Period 0 is a rest.

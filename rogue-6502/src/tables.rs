@@ -145,7 +145,9 @@ pub const ALLY_TILE: usize = ASLEEP_TILE + 1;
 pub const FORMAT: usize = ALLY_TILE + 1;
 /// The kind whose rules bring the hero to screens and spots, or 0 in a dungeon that has none.
 pub const GUIDE: usize = FORMAT + 1;
-pub const TABLES_SIZE: usize = GUIDE + 1;
+/// 1 if that tile is a speck in every theme, or else 0. See `machine::MIDDLE_LINES`.
+pub const LAST_SPECK: usize = GUIDE + 1;
+pub const TABLES_SIZE: usize = LAST_SPECK + 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tables(pub [u8; TABLES_SIZE]);
@@ -237,6 +239,12 @@ impl Tables {
         self.heap_from(start)[usize::from(offset)]
     }
 
+    /// The byte after that one.
+    #[inline(always)]
+    pub fn code_after(&self, start: u16, offset: u8) -> u8 {
+        self.heap_from(start)[usize::from(offset) + 1]
+    }
+
     #[inline(always)]
     fn heap_from(&self, start: u16) -> &[u8] {
         &self.0[usize::from(start) % HEAP_MASK..][..=257]
@@ -247,16 +255,21 @@ impl Tables {
     pub fn string(&self, list: List, index: u8) -> &[u8] {
         let group = list.group(index);
         let mut at = u16::from_le_bytes([self.0[GROUP_LOWS + group], self.0[GROUP_HIGHS + group]]);
-        for skip in (0..index % GROUP_SIZE + 1).rev() {
-            let rest = self.heap_from(at);
-            if rest[0] == NO_MORE {
-                break;
+        let (mut offset, mut skip) = (0_u8, index % GROUP_SIZE);
+        loop {
+            let length = self.code(at, offset);
+            if length == NO_MORE {
+                return &[];
             } else if skip == 0 {
-                return &rest[1..][..usize::from(rest[0])];
+                return &self.heap_from(at.wrapping_add(offset.into()))[1..][..length.into()];
             }
-            at = at.wrapping_add(u16::from(rest[0]) + 1);
+            skip -= 1;
+            let next = offset.wrapping_add(length).wrapping_add(1);
+            if next <= offset {
+                at = at.wrapping_add(256);
+            }
+            offset = next;
         }
-        &[]
     }
 
     pub fn name(&self, name: Name) -> &[u8] {

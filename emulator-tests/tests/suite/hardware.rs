@@ -1,10 +1,11 @@
 //! The game's hardware layer: panics, the stack, tiles and the speaker.
 
 use anyhow::{Context, Result};
-use apple2_sim::{CYCLES_PER_SECOND, Model};
+use apple2_sim::{Apple2, CYCLES_PER_SECOND, Model};
 use rogue_6502::Machine;
 use rogue_6502::host::HostMachine;
-use rogue_6502::machine::TILE_SIZE;
+use rogue_6502::machine::{DIM, MIDDLE_LINES, SKIPPED, TILE_SIZE};
+use rogue_6502::rng::Rng;
 
 use crate::game::{FLOPPY, HIRES_PAGE, TOUR, at_title, in_play, type_until_play};
 use crate::probe::{engine_file, pattern};
@@ -89,7 +90,10 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
     let mut apple = at_title(Model::IIe, FLOPPY)?;
     let mut host = HostMachine::default();
     let mut bytes: Vec<u8> = (0..8).flat_map(pattern).collect();
-    bytes[..TILE_SIZE].fill(0);
+    // Tile 0 is blank, and tile 1 a speck.
+    let middle = TILE_SIZE + 2 * usize::from(MIDDLE_LINES[0]);
+    bytes[..middle].fill(0);
+    bytes[middle + 2 * MIDDLE_LINES.len()..2 * TILE_SIZE].fill(0);
     let tiles = bytes.as_chunks::<TILE_SIZE>().0;
     for (number, picture) in (0..).zip(tiles) {
         host.set_tile(number, picture);
@@ -102,21 +106,36 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
     apple.poke(address_of("tiles")?, in_main);
     apple.poke(address_of("card_tiles")?, in_card);
     host.hires_page().copy_from_slice(&apple.ram()[HIRES_PAGE]);
-    type Drawing = fn(&mut HostMachine, u8, u8, u8);
-    let drawings: [(_, Drawing); 3] = [
-        (address_of("draw_tile")?, HostMachine::draw_tile),
-        (address_of("draw_even_lines")?, HostMachine::draw_even_lines),
-        (address_of("draw_odd_lines")?, HostMachine::draw_odd_lines),
-    ];
-    let text_page = 0x400;
-    for (tile, (address, draw)) in (0..=255).cycle().take(3 * 256).zip(drawings.iter().cycle()) {
-        let (column, row) = (tile % 20, tile / 20 % 10);
-        apple.poke(text_page, &call_of(*address, [tile, column, row]));
-        apple.call(text_page, 2000)?;
-        draw(&mut host, column, row, tile);
+    let call = |apple: &mut Apple2, routine: &str, arguments| -> Result<u8> {
+        const TEXT_PAGE: u16 = 0x400;
+        apple.poke(TEXT_PAGE, &call_of(address_of(routine)?, arguments));
+        apple.call(TEXT_PAGE, 20_000)?;
+        Ok(apple.registers().a)
+    };
+    call(&mut apple, "forget_tiles", [1, 0, 0])?;
+    // Few tiles, so that each often comes over each other, lit or dim.
+    let mut rng: Rng = bytemuck::zeroed();
+    let tile = |rng: &mut Rng| [0, 1, 2, 126][usize::from(rng.below(4))] | rng.byte() & DIM;
+    for turn in 0..3000 {
+        // The last column and row are out of view.
+        let (column, row, first) = (rng.below(21), rng.below(11), tile(&mut rng));
+        call(&mut apple, "draw_tile", [first, column, row])?;
+        host.draw_tile(column, row, first);
+        if turn % 10 == 0 && column < 20 && row < 10 {
+            call(&mut apple, "draw_badge", [3, column, row])?;
+            host.draw_badge(column, row, 3);
+        } else if turn % 10 == 1 && row < 10 {
+            let mut tiles = [0; 20].map(|_| tile(&mut rng));
+            tiles[usize::from(rng.below(20))] = SKIPPED;
+            let [low, high] = 0x480_u16.to_le_bytes();
+            apple.poke(0x480, &tiles);
+            apple.poke(address_of("mos_args")?, &[column]);
+            let stop = call(&mut apple, "draw_row", [low, high, row])?;
+            assert_eq!(stop, host.draw_row(row, &tiles, column).unwrap_or(u8::MAX));
+        }
         assert!(
             apple.ram()[HIRES_PAGE] == host.hires_page()[..],
-            "tile {tile}"
+            "turn {turn}"
         );
     }
     Ok(())

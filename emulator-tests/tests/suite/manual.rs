@@ -84,9 +84,7 @@ fn described_kinds() -> Result<Vec<(String, String)>> {
 fn name(world: &World, kind: Kind) -> String {
     let mut line = Line::EMPTY;
     line.expand(world, Message::NAME, Name::of(kind), 0);
-    let name: String = (0..line.length())
-        .map(|index| char::from(line.character(index)))
-        .collect();
+    let name = String::from_utf8_lossy(line.characters());
     name[..1].to_owned() + &name[1..].to_lowercase()
 }
 

@@ -157,6 +157,7 @@ impl Session {
         let Some(trace) = &mut self.trace else {
             return self.apple.run_until(limit, interval, done);
         };
+        trace.announce(&mut self.apple);
         let mut due = 0;
         self.apple.run_until(limit, 1, |apple| {
             trace.observe(apple);

@@ -1,7 +1,7 @@
-//! Notes each rule that fires, by watching what the 6502 reads. The engine has no code for it.
+//! Notes each rule that fires, by watching what the 6502 reads.
 //!
-//! `run_rules` reads the key of each rule that it comes to, and then whatever ends the list. So if
-//! it returns when the last of those that it read was a key, that rule has finished.
+//! `run_rules` reads the first byte of each rule that it comes to, and then whatever ends the list. So if
+//! it returns when the last of those that it read began a rule, that rule has finished.
 
 use std::mem::offset_of;
 
@@ -10,7 +10,7 @@ use apple2_disk::Image;
 use apple2_sim::Apple2;
 use rogue_6502::World;
 use rogue_6502::actor::{ActorId, Actors, Kind};
-use rogue_6502::script::{Event, Op};
+use rogue_6502::script::{Event, Op, key};
 use rogue_6502::tables::{TABLES_SIZE, Tables};
 
 use super::memory::Memory;
@@ -23,6 +23,7 @@ pub struct Trace {
     memory: Memory,
     run_rules: u16,
     fields: [u16; 3],
+    is_traced: u16,
     glossary: Glossary,
     tables: Box<Tables>,
     call: Option<Call>,
@@ -47,12 +48,20 @@ impl Trace {
             memory,
             run_rules: address_of("::run_rules")?,
             fields: World::RULE_OFFSETS.map(|offset| memory.field(offset)),
+            is_traced: memory.field(World::IS_TRACED_OFFSET),
             glossary,
             tables: Box::new(Tables::EMPTY),
             call: None,
             last_cycle: u64::MAX,
             lines: Vec::new(),
         })
+    }
+
+    /// Has the engine take no short way past a rule.
+    pub(super) fn announce(&self, apple: &mut Apple2) {
+        if apple.is_waiting_for_key() {
+            apple.poke(self.is_traced, &[1]);
+        }
     }
 
     /// Call before every instruction.
@@ -133,9 +142,14 @@ impl Call {
             _ => &self.scene,
         };
         // A kind whose own rules found no room has only the last of them, which it shares.
-        let written = glossary.rules.get(&self.owner.0);
-        match written.and_then(|all| all.iter().nth_back(self.rules.len() - 1 - index)) {
-            Some(location) => format!("{location}: {scene}: {}", location.line_text()),
+        // Only rules with the same key are sure to have kept their order.
+        let key_of = |rule: &Rule| key(rule.state, rule.event);
+        let wanted = key_of(&self.rules[index]);
+        let later = self.rules[index + 1..].iter();
+        let later = later.filter(|rule| key_of(rule) == wanted).count();
+        let written = glossary.rules.get(&self.owner.0).into_iter().flatten();
+        match written.filter(|(key, _)| *key == wanted).nth_back(later) {
+            Some((_, location)) => format!("{location}: {scene}: {}", location.line_text()),
             None => format!("{scene}: its rule {}, on {}", index + 1, event.spec().word),
         }
     }

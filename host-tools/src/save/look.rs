@@ -59,7 +59,7 @@ impl Look {
     pub fn name(&self, name: Name) -> Option<String> {
         let mut line = Line::EMPTY;
         line.expand(&self.world, Message::NAME, name, 0);
-        let letters = (0..line.length()).map(|index| char::from(line.character(index)));
+        let letters = line.characters().iter().copied().map(char::from);
         Some(letters.collect::<String>().to_lowercase()).filter(|name| !name.is_empty())
     }
 

@@ -80,6 +80,20 @@ fn a_trace_has_the_rules_that_fire_and_changes_nothing() {
 }
 
 #[test]
+fn each_of_a_crowd_is_traced() {
+    let folder = folder();
+    let runners = "kind twin\n  state waiting\n  state running\n    \
+        on turn if distance < 2: attack\n    on turn: chase\n";
+    let pack = PACK
+        .replace("kind twin\n", runners)
+        .replace("#E@.s.#", "#@.TTT#");
+    let pack = pack.replace("\"T\" twin", "\"T\" twin state running");
+    folder.write("pack.txt", pack.replace("##T####", "#Es####"));
+    let traced = folder.succeed(&["run", ".", "--level", "high", "--keys", " ", "--trace"]);
+    assert_eq!(traced.matches("on turn: chase").count(), 3, "{traced}");
+}
+
+#[test]
 fn a_rule_that_is_only_rehearsed_is_not_traced() {
     let folder = folder();
     folder.write(

@@ -4,7 +4,7 @@ use mos_attributes::hot;
 
 use super::World;
 use crate::actor::{ACTOR_COUNT, ALLY, ActorId, Field, Kind};
-use crate::geometry::{Cell, distance, gap};
+use crate::geometry::{Cell, distance};
 use crate::hero::{FOLLOWER_COUNT, Follower};
 use crate::script::Event;
 use crate::tables::{Features, Flags, Traits};
@@ -34,41 +34,62 @@ impl World {
 
     /// Makes the nearest actor of `kind` within `range` steps `other` and the quarry.
     /// [`Kind::HERO`] stands for any creature of the other side.
-    #[hot]
     pub(super) fn find_quarry(&mut self, kind: Kind, mut range: u8) -> bool {
-        self.effort.spend(6);
-        let (actors, mut nearest) = (&self.level.actors, ActorId::HERO);
-        let hunts_allies = kind == Kind::HERO && !actors.is_ally(self.me);
-        if hunts_allies && !self.has_allies {
+        let hunts_foes = kind == Kind::HERO && self.level.actors.is_ally(self.me);
+        if hunts_foes && !core::mem::take(&mut self.sight.may_show_foe)
+            || !hunts_foes && kind == Kind::HERO && !self.has_allies
+        {
             return false;
         }
-        let (mut id, row) = (ActorId::HERO, self.my_cell().y);
+        self.effort.spend(6);
+        let (mut id, mut nearest) = (ActorId::HERO, ActorId::HERO);
         loop {
             id = match kind {
-                Kind::HERO => self.roster.after(id),
-                _ => ActorId(id.0.wrapping_add(1) % ACTOR_COUNT),
+                _ if hunts_foes => self.next_foe_in_sight(id),
+                Kind::HERO => self.next_ally(id),
+                _ => self
+                    .level
+                    .actors
+                    .find_after(id, kind)
+                    .unwrap_or(ActorId::HERO),
             };
             if id == ActorId::HERO {
                 break;
             }
-            let is_prey = match kind {
-                _ if gap(actors[(Field::Y, id)], row) > range => false,
-                _ if actors.kind(id) == Kind::HERO => false,
-                Kind::HERO if hunts_allies => actors.is_ally(id),
-                Kind::HERO => self.is_hostile(id) && self.is_lit(actors.cell(id)),
-                _ => actors.kind(id) == kind && !self.is_static(id),
-            };
-            if is_prey && id != self.me {
-                let steps = distance(actors.cell(id), self.my_cell());
-                if steps <= range {
-                    (nearest, range) = (id, steps);
-                }
+            self.sight.may_show_foe |= hunts_foes;
+            let steps = distance(self.level.actors.cell(id), self.my_cell());
+            if steps <= range && id != self.me && self.is_changeable(id) {
+                (nearest, range) = (id, steps);
             }
         }
         if nearest != ActorId::HERO {
             (self.other, self.quarry) = (nearest, nearest);
         }
         nearest != ActorId::HERO
+    }
+
+    /// The first after `id`, or else the hero.
+    fn next_ally(&self, mut id: ActorId) -> ActorId {
+        loop {
+            id = self.roster.after(id);
+            if id == ActorId::HERO || self.level.actors.is_ally(id) {
+                return id;
+            }
+        }
+    }
+
+    /// The first after `id`, or else the hero.
+    #[hot]
+    fn next_foe_in_sight(&self, mut id: ActorId) -> ActorId {
+        loop {
+            id = self.roster.after(id);
+            let cell = self.level.actors.cell(id);
+            if id == ActorId::HERO
+                || self.sight.is_near(cell) && self.is_lit(cell) && self.is_hostile(id)
+            {
+                return id;
+            }
+        }
     }
 
     pub(super) fn exchange(&mut self) -> bool {

@@ -13,46 +13,51 @@ const TELEPORT_TRIES: u16 = 2000;
 // Nothing is padded on the 6502, and tools find its fields by the host's layout.
 #[cfg_attr(feature = "host", repr(Rust, packed))]
 pub struct Effort {
-    /// Counts 256 of `units`, and is what the limits apply to.
-    spent: u8,
-    units: u8,
+    /// The limits apply to the high byte.
+    units: u16,
     teleport_tries: u16,
 }
 
 impl Effort {
     pub const NONE: Self = Self {
-        spent: 0,
         units: 0,
         teleport_tries: 0,
     };
     pub const ALL: Self = Self {
-        spent: EXHAUSTED,
+        units: (EXHAUSTED as u16) << 8,
         ..Self::NONE
     };
 
     /// Little can be done once the last limit is reached, so the count never wraps.
     #[inline(never)]
     pub fn spend(&mut self, units: u8) {
-        let carry;
-        (self.units, carry) = self.units.overflowing_add(units);
-        if carry {
-            self.spent = self.spent.wrapping_add(1);
-        }
+        self.spend_in_place(units);
+    }
+
+    /// For the interpreter's loop, where a call would cost as much as the sum.
+    #[inline(always)]
+    pub fn spend_in_place(&mut self, units: u8) {
+        self.units = self.units.wrapping_add(units.into());
     }
 
     #[inline(always)]
     pub fn is_busy(&self) -> bool {
-        self.spent >= BUSY
+        self.spent() >= BUSY
     }
 
     #[inline(always)]
     pub fn is_exhausted(&self) -> bool {
-        self.spent >= EXHAUSTED
+        self.spent() >= EXHAUSTED
     }
 
     /// Leaves room for one more rule, however much has been spent.
     pub fn allow_one_rule(&mut self) {
-        self.spent = self.spent.min(EXHAUSTED - 2);
+        self.units = u16::from(self.spent().min(EXHAUSTED - 2)) << 8;
+    }
+
+    #[inline(always)]
+    fn spent(&self) -> u8 {
+        (self.units >> 8) as u8
     }
 
     /// Says whether a teleport may try another cell.

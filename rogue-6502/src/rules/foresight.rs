@@ -5,6 +5,7 @@
 
 use super::World;
 use super::effort::Effort;
+use super::interpreter::is_multiple;
 use super::pursuit::Footing;
 use crate::actor::{ActorId, Kind};
 use crate::geometry::Cell;
@@ -97,7 +98,7 @@ impl World {
             }
             Op::Hostile => false,
             Op::Grounded => self.hero[Var::LEVITATION] <= self.turns_ahead,
-            Op::Every => self.next_beat().is_multiple_of(a),
+            Op::Every => is_multiple(self.next_beat(), a),
             Op::Covered | Op::Sound | Op::Warn => true,
             Op::Chance | Op::After | Op::Goto | Op::Become | Op::Vanish if on_its_turn => true,
             // Whatever else a rule may come to do is worth avoiding.

@@ -2,6 +2,7 @@
 
 use mos_attributes::hot;
 
+use super::bookmarks::Place;
 use super::foresight::Rehearsal;
 use super::pursuit::Pursuit;
 use super::{Request, World};
@@ -9,7 +10,8 @@ use crate::actor::{ALLY, ActorId, Field, Kind};
 use crate::geometry::Cell;
 use crate::hero::count_up;
 use crate::level::SIGNAL_COUNT;
-use crate::script::{ANY_STATE, Argument, END, Event, INHERIT, NOT, Op, Var};
+use crate::script::shorthand::{IS_ZERO, NEARER};
+use crate::script::{self, ANY_STATE, Argument, END, Event, INHERIT, NOT, OR, Op, Var};
 use crate::tables::{Column, Features, Flags, List, Traits};
 use crate::text::{Message, Name, Sound};
 
@@ -19,85 +21,105 @@ impl World {
     pub(super) fn run_rules(&mut self, event: Event) -> bool {
         (self.event, self.quarry) = (event, ActorId::HERO);
         let (me, other) = (self.me, self.other);
-        let in_my_state = self.level.actors[(Field::State, me)] << 4 | event as u8;
-        let (mut start, mut at) = (self.tables.behaviour(self.owner), 0);
-        let in_any_state = ANY_STATE << 4 | event as u8;
-        'rules: loop {
-            let key = self.tables.code(start, at);
-            let next = self.tables.code(start, at.wrapping_add(1));
-            if key != in_my_state && key != in_any_state {
-                if key < INHERIT {
+        let key = script::key(self.level.actors[(Field::State, me)], event);
+        let mut group = self.bookmarks.get(self.owner, key);
+        if group.is_none() {
+            group = self.find_first_group(key);
+        }
+        while let Some(Place { start, mut at }) = group {
+            let end = self.tables.code(start, at);
+            let mut next = end;
+            at = at.wrapping_add(1);
+            if self.failed_up_to != 0 {
+                at = core::mem::take(&mut self.failed_up_to);
+                if at == end {
+                    group = self.find_group(Place { start, at }, key);
+                    continue;
+                }
+            }
+            loop {
+                if at >= next {
+                    self.effort.spend_in_place(at / 4 + 2);
+                    return true;
+                }
+                let byte = self.tables.code(start, at);
+                at = at.wrapping_add(1);
+                if byte == OR {
+                    next = self.tables.code(start, at);
+                    at = at.wrapping_add(1);
+                    continue;
+                }
+                let holds;
+                (holds, at) = self.run_operation(start, at, byte & !NOT);
+                if holds == (byte < NOT) {
+                    continue;
+                } else if byte & !NOT == Op::Attack as u8 {
+                    // A miss still uses up the attacker's turn.
                     at = next;
                     continue;
                 }
-                self.effort.spend(at / 4 + 1);
-                if key == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off {
-                    return false;
+                (self.me, self.other, self.quarry) = (me, other, ActorId::HERO);
+                if next == end {
+                    break;
                 }
-                start = u16::from_le_bytes([next, self.tables.code(start, at.wrapping_add(2))]);
-                at = 0;
+                (at, next) = (next, end);
+            }
+            group = self.find_group(Place { start, at: end }, key);
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn find_first_group(&mut self, key: u8) -> Option<Place> {
+        let start = self.tables.behaviour(self.owner);
+        let group = self.find_group(Place { start, at: 0 }, key)?;
+        self.bookmarks.set(self.owner, key, group);
+        Some(group)
+    }
+
+    /// The place after the key of the first group from this place on that answers `wanted`.
+    #[hot]
+    fn find_group(&mut self, Place { mut start, mut at }: Place, wanted: u8) -> Option<Place> {
+        let in_any_state = wanted | ANY_STATE << 4;
+        loop {
+            let key = self.tables.code(start, at);
+            if key == wanted || key == in_any_state {
+                return Some(Place {
+                    start,
+                    at: at.wrapping_add(1),
+                });
+            } else if key < INHERIT {
+                at = self.tables.code_after(start, at);
                 continue;
             }
-            at = at.wrapping_add(2);
-            let failed = loop {
-                if at >= next {
-                    break 'rules;
-                }
-                let byte = self.tables.code(start, at);
-                let outcome;
-                (outcome, at) = self.run_operation(start, at.wrapping_add(1), next, byte & !NOT);
-                if (outcome ^ byte) & NOT != 0 {
-                    break byte;
-                }
-            };
-            // A miss still uses up the attacker's turn.
-            if failed & !NOT == Op::Attack as u8 {
-                break;
+            self.effort.spend(at / 4 + 1);
+            if key == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off {
+                return None;
             }
-            (self.me, self.other, self.quarry, at) = (me, other, ActorId::HERO, next);
+            let low = self.tables.code_after(start, at);
+            start = u16::from_le_bytes([low, self.tables.code_after(start, at.wrapping_add(1))]);
+            at = 0;
         }
-        self.effort.spend(at / 4 + 2);
-        true
     }
 
-    /// Does `op`, whose operands are at `at`. Returns [`NOT`] if it failed or else 0, and where the
-    /// operands end. Comparisons, and a chase that ends the rule at `last`, are most of what a crowd
-    /// does, so they take a short way.
+    /// Does `op`, whose operands are at `at`. Returns whether it succeeded, and where they end.
     #[inline(always)]
-    fn run_operation(&mut self, start: u16, at: u8, last: u8, op: u8) -> (u8, u8) {
-        let outcome = |holds: bool| if holds { 0 } else { NOT };
-        if (op == Op::Less as u8 || op == Op::Equal as u8)
-            && let Some(a) = self.quick_value(self.tables.code(start, at))
-            && let Some(b) = self.quick_value(self.tables.code(start, at.wrapping_add(1)))
-        {
-            let holds = if op == Op::Less as u8 { a < b } else { a == b };
-            return (outcome(holds), at.wrapping_add(2));
+    fn run_operation(&mut self, start: u16, mut at: u8, op: u8) -> (bool, u8) {
+        if op >= IS_ZERO {
+            return (self.hero[Var(op - IS_ZERO)] == 0, at);
         }
-        // A rule's own cost covers one step.
-        if op == Op::Chase as u8 && at == last && !self.effort.is_exhausted() {
-            return (outcome(self.pursue(Pursuit::Chase)), at);
-        }
-        let (holds, end) = self.run_any_operation(start, at, op);
-        (outcome(holds), end)
-    }
-
-    #[inline(always)]
-    fn quick_value(&self, byte: u8) -> Option<u8> {
-        match Argument::short(byte)? {
-            Argument::Number(number) => Some(number),
-            Argument::Variable(var @ Var(..Var::HERO_COUNT)) => Some(self.hero[var]),
-            Argument::Variable(Var::DISTANCE) => Some(self.distance()),
-            Argument::Variable(_) => None,
-        }
-    }
-
-    #[hot]
-    fn run_any_operation(&mut self, start: u16, mut at: u8, op: u8) -> (bool, u8) {
         let (mut target, mut a, mut b) = (Var(0), 0, 1);
         if op >= Op::FIRST_WITH_OPERAND {
             (target, a, at) = self.operand(start, at);
-            if op >= Op::FIRST_WITH_TWO_OPERANDS {
+            if op == NEARER {
+                return (self.distance() < a, at);
+            } else if op >= Op::FIRST_WITH_TWO_OPERANDS {
                 (_, b, at) = self.operand(start, at);
+                if op == Op::Equal as u8 {
+                    return (a == b, at);
+                } else if op == Op::Less as u8 {
+                    return (a < b, at);
+                }
             }
         }
         (self.perform(op, target, a, b), at)
@@ -105,19 +127,29 @@ impl World {
 
     /// The operand at `at`: its variable if it is one, its value, and where it ends.
     #[inline(always)]
-    fn operand(&self, start: u16, at: u8) -> (Var, u8, u8) {
-        let code = |at| self.tables.code(start, at);
-        match Argument::read(code(at), code(at.wrapping_add(1))) {
-            (Argument::Number(number), length) => (Var(number), number, at.wrapping_add(length)),
-            (Argument::Variable(var), length) => (var, self.variable(var), at.wrapping_add(length)),
+    fn operand(&self, start: u16, mut at: u8) -> (Var, u8, u8) {
+        let first = self.tables.code(start, at);
+        at = at.wrapping_add(1);
+        let argument = match Argument::short(first) {
+            Some(argument) => argument,
+            None => {
+                let second = self.tables.code(start, at);
+                at = at.wrapping_add(1);
+                Argument::long(first, second)
+            }
+        };
+        match argument {
+            Argument::Number(number) => (Var(number), number, at),
+            Argument::Variable(var @ Var(..Var::HERO_COUNT)) => (var, self.hero[var], at),
+            Argument::Variable(var) => (var, self.variable(var), at),
         }
     }
 
+    /// One that is not the hero's.
     #[inline(never)]
     fn variable(&self, var: Var) -> u8 {
         let (actors, me) = (&self.level.actors, self.me);
         match var {
-            Var(..Var::HERO_COUNT) => self.hero[var],
             Var::DISTANCE => self.distance(),
             Var::HEALTH => actors[(Field::Health, me)],
             Var::TIMER => actors[(Field::Timer, me)],
@@ -147,7 +179,7 @@ impl World {
         match var {
             Var(..Var::HERO_COUNT) => {
                 self.hero[var] = value;
-                self.report.hero_changed = true;
+                self.report.hero_changed |= usize::from(var.0) < Var::EFFECTS.end;
                 self.queue.waiting |= var <= Var::MAX_HP;
             }
             Var::HEALTH => self.level.actors[(Field::Health, me)] = value,
@@ -197,7 +229,8 @@ impl World {
             Op::Chase => return self.go(Pursuit::Chase),
             Op::Flee => return self.go(Pursuit::Flee),
             Op::Forward => {
-                return !self.shuns(me, self.level.top(self.cell_ahead(me))) && self.step(me);
+                return self.strides_ahead(me)
+                    || !self.shuns(me, self.level.top(self.cell_ahead(me))) && self.step(me);
             }
             Op::Shove => {
                 self.level.actors[(Field::Facing, other)] = self.level.actors.facing(me).0;
@@ -227,7 +260,7 @@ impl World {
                 }
                 *timer = 0;
             }
-            Op::Every => return self.hero[Var::BEAT].is_multiple_of(a),
+            Op::Every => return is_multiple(self.hero[Var::BEAT], a),
             Op::Aim => return self.aim(a),
             Op::Has => return self.hero.pocket_of(Kind(a)).is_some(),
             Op::Give | Op::GiveMany => return b == 0 || self.give(Kind(a), b),
@@ -289,5 +322,14 @@ impl World {
 
     pub(super) fn my_cell(&self) -> Cell {
         self.level.actors.cell(self.me)
+    }
+}
+
+/// `u8::is_multiple_of`, without dividing by the commonest factors.
+#[inline(never)]
+pub(super) fn is_multiple(number: u8, factor: u8) -> bool {
+    match factor {
+        2 | 4 => number & factor.wrapping_sub(1) == 0,
+        _ => number.is_multiple_of(factor),
     }
 }

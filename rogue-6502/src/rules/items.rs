@@ -1,5 +1,7 @@
 //! Taking, using, dropping and getting to know things.
 
+use mos_attributes::hot;
+
 use super::World;
 use crate::actor::{ActorId, Field, Kind, MADE_BY_HERO};
 use crate::geometry::Direction;
@@ -18,16 +20,15 @@ impl World {
     }
 
     /// Where `Hero::guises` has the guise of `kind`, unless the hero knows it.
+    #[hot]
     fn disguise_of(&self, kind: Kind) -> Option<usize> {
-        for index in 0..GUISE_COUNT {
-            let disguised = self.tables.disguised(index);
-            if disguised == Kind::HERO {
-                break;
-            } else if disguised == kind && self.hero.guises[usize::from(index)].cast_signed() > 0 {
-                return Some(index.into());
-            }
-        }
-        None
+        let ends = |&index: &u8| {
+            self.tables.disguised(index) == kind || self.tables.disguised(index) == Kind::HERO
+        };
+        let index = (0..GUISE_COUNT).find(ends)?;
+        let is_unknown = self.tables.disguised(index) != Kind::HERO
+            && self.hero.guises[usize::from(index)].cast_signed() > 0;
+        is_unknown.then_some(index.into())
     }
 
     fn identify(&mut self, kind: Kind) {

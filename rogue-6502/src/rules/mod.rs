@@ -1,7 +1,9 @@
 //! The rules: what happens in a turn. Nothing here touches the screen, keys or disk.
 
 mod allies;
+mod bookmarks;
 mod combat;
+mod crowd;
 mod effort;
 mod events;
 mod foresight;
@@ -63,6 +65,7 @@ pub struct World {
     pub(crate) sight: sight::Sight,
     footings: [pursuit::Footing; ACTOR_COUNT as usize],
     roster: turn::Roster,
+    bookmarks: bookmarks::Bookmarks,
     queue: events::Queue,
     effort: effort::Effort,
     /// The hero has had a death event in this turn.
@@ -78,6 +81,10 @@ pub struct World {
     owner: Kind,
     /// Whom `me` goes after or flees from: the hero, unless the rule has found another.
     quarry: ActorId,
+    /// Unless it is 0, the next event's first rules are known to fail as far as this offset.
+    failed_up_to: u8,
+    /// Set from outside by a trace, which has to see every rule being read.
+    is_traced: bool,
     /// The level may have an ally.
     has_allies: bool,
     /// The last actor that was seen to be a boss.
@@ -97,6 +104,7 @@ impl World {
         sight: sight::Sight::EMPTY,
         footings: [pursuit::Footing::Plain; ACTOR_COUNT as usize],
         roster: turn::Roster::EMPTY,
+        bookmarks: bookmarks::Bookmarks::EMPTY,
         queue: events::Queue::EMPTY,
         effort: effort::Effort::NONE,
         hero_has_died: false,
@@ -108,6 +116,8 @@ impl World {
         other: ActorId::HERO,
         owner: Kind::HERO,
         quarry: ActorId::HERO,
+        failed_up_to: 0,
+        is_traced: false,
         has_allies: false,
         boss: ActorId::HERO,
     };
@@ -120,6 +130,9 @@ impl World {
         core::mem::offset_of!(Self, me),
         core::mem::offset_of!(Self, rehearsal),
     ];
+
+    #[cfg(feature = "host")]
+    pub const IS_TRACED_OFFSET: usize = core::mem::offset_of!(Self, is_traced);
 
     pub fn flags(&self, id: ActorId) -> Flags {
         self.tables.flags(self.level.actors.kind(id))

@@ -92,6 +92,7 @@ impl World {
             let bore_top = self.level.actors.under(top) == id;
             self.lift(id);
             self.level.actors[(Field::Kind, id)] = Kind::HERO.0;
+            self.roster.withdraw(id);
             if bore_top {
                 self.meet_hazard(top);
             }

@@ -13,12 +13,21 @@ use crate::tables::{Flags, Traits};
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Pursuit {
-    /// Only the way I face, and only if the step is of the usual sort.
     Ahead = 1,
     Approach = 2,
     /// With the ways reversed.
     Flee = 3,
     Chase = 4,
+}
+
+/// How a try at the usual sort of step turns out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stride {
+    Taken,
+    /// Every way is.
+    Blocked,
+    /// Nothing has been done, as there is more to think of.
+    Unusual,
 }
 
 const NO_WAY: u8 = u8::MAX;
@@ -49,43 +58,45 @@ impl World {
     }
 
     /// Takes a step or tries a door, by the first way that is neither blocked nor a hazard.
-    #[hot]
     pub(super) fn pursue(&mut self, pursuit: Pursuit) -> bool {
-        let mine = self.my_cell();
-        let mut ways = self.level.actors[(Field::Facing, self.me)] & 3;
-        // Never turning back carries a chaser round corners. One that sees the hero needs no trick.
-        let mut barred = NO_WAY;
-        if pursuit == Pursuit::Chase {
-            barred = ways ^ 2;
-        }
-        if pursuit != Pursuit::Ahead {
-            ways = mine.headings(self.quarry_cell());
-        }
+        let mut ways = self.my_cell().headings(self.quarry_cell());
         if pursuit == Pursuit::Flee {
             ways ^= REVERSED;
         }
+        match self.stride(self.me, ways, pursuit) {
+            Stride::Unusual => self.try_each_way(ways, pursuit),
+            stride => stride == Stride::Taken,
+        }
+    }
+
+    fn try_each_way(&mut self, mut ways: u8, pursuit: Pursuit) -> bool {
         let mut dead_end = NO_WAY;
-        let mut left = pursuit as u8;
-        loop {
+        for left in (0..pursuit as u8).rev() {
             let way = ways & 3;
-            let there = mine.x.wrapping_add(NEIGHBOURS[usize::from(way)]);
-            let top = ActorId(self.level.rows_around(mine.y)[usize::from(there)] & !SEEN);
-            let footing = self.footing(top);
-            if footing as u8 >= Footing::Blocked as u8 {
-            } else if way == barred && !self.is_lit(mine) {
+            let top = self.level.top(self.my_cell().toward(Direction(way)));
+            if self.footing(top) as u8 >= Footing::Blocked as u8 {
+            } else if self.is_barred(self.me, way, pursuit) {
                 // In a dead end it does turn back, unless that leads straight from the hero.
-                dead_end = if left == 1 { NO_WAY } else { way };
-            } else if footing == Footing::Plain && self.step_quickly(mine, way, there, top)
-                || pursuit != Pursuit::Ahead && self.step_unless_shunned(Direction(way))
-            {
+                dead_end = if left == 0 { NO_WAY } else { way };
+            } else if self.step_unless_shunned(Direction(way)) {
                 return true;
-            }
-            left -= 1;
-            if left == 0 {
-                return dead_end != NO_WAY && self.step_unless_shunned(Direction(dead_end));
             }
             ways >>= 2;
         }
+        dead_end != NO_WAY && self.step_unless_shunned(Direction(dead_end))
+    }
+
+    /// Never turning back carries a chaser round corners. One that sees the hero needs no trick.
+    #[inline(always)]
+    fn is_barred(&self, id: ActorId, way: u8, pursuit: Pursuit) -> bool {
+        (way ^ self.level.actors[(Field::Facing, id)]) & 3 == 2
+            && pursuit == Pursuit::Chase
+            && !self.is_lit(self.level.actors.cell(id))
+    }
+
+    /// Says whether `id` could make the usual sort of step the way it faces.
+    pub(super) fn strides_ahead(&mut self, id: ActorId) -> bool {
+        self.stride(id, self.level.actors.facing(id).0, Pursuit::Ahead) == Stride::Taken
     }
 
     pub(crate) fn footing(&self, id: ActorId) -> Footing {
@@ -117,36 +128,59 @@ impl World {
         willing
     }
 
-    /// Makes the usual sort of step: from the top of a pile onto the plain footing `top`, with no
-    /// change to any shadow. Says whether it was that sort.
-    #[inline(always)]
-    fn step_quickly(&mut self, from: Cell, way: u8, there: u8, top: ActorId) -> bool {
-        let (me, here) = (ActorId(self.me.0 % ACTOR_COUNT), usize::from(from.x ^ HERE));
-        let under = self.level.actors.under(me);
-        let look = |id| self.sight.look_of(id);
-        if !(look(me).is_clear() && look(under).is_clear()) || self.is_static(me) {
-            return false;
+    /// Makes the usual sort of step, by the first of `ways` that is not blocked: that of something
+    /// solid, from the top of a pile onto plain footing, with no change to any shadow.
+    #[hot]
+    pub(super) fn stride(&mut self, id: ActorId, mut ways: u8, pursuit: Pursuit) -> Stride {
+        let id = ActorId(id.0 % ACTOR_COUNT);
+        let from = self.level.actors.cell(id);
+        let beside = |ways: u8| usize::from(from.x.wrapping_add(NEIGHBOURS[usize::from(ways & 3)]));
+        let (mut left, mut failure) = (pursuit as u8, Stride::Blocked);
+        let top = loop {
+            let top = ActorId(self.level.rows_around(from.y)[beside(ways)] & !SEEN);
+            if self.footing(top) as u8 >= Footing::Blocked as u8 {
+            } else if self.is_barred(id, ways, pursuit) {
+                failure = Stride::Unusual;
+            } else {
+                break top;
+            }
+            (left, ways) = (left - 1, ways >> 2);
+            if left == 0 {
+                return failure;
+            }
+        };
+        let (way, here) = (ways & 3, usize::from(from.x ^ HERE));
+        let under = self.level.actors.under(id);
+        let is_clear = |id| self.sight.look_of(id).is_clear();
+        if self.footing(top) != Footing::Plain
+            || self.footing(id) != Footing::Blocked
+            || !(is_clear(id) && is_clear(under))
+        {
+            return Stride::Unusual;
         }
         let rows = self.level.rows_around(from.y);
-        if rows[here] & !SEEN != me.0 {
-            return false;
+        if rows[here] & !SEEN != id.0 {
+            return Stride::Unusual;
         }
-        rows[here] ^= me.0 ^ under.0;
-        rows[usize::from(there)] ^= me.0 ^ top.0;
+        rows[here] ^= id.0 ^ under.0;
+        rows[beside(way)] ^= id.0 ^ top.0;
         let to = Cell {
             x: from.x.wrapping_add(OFFSETS[usize::from(way) + 1]),
             y: from.y.wrapping_add(OFFSETS[usize::from(way)]),
         };
         let level = &mut self.level;
-        level.actors[(Field::Under, me)] = top.0;
-        level.actors[(Field::Facing, me)] = way;
-        level.actors.set_cell(me, to);
+        level.actors[(Field::Under, id)] = top.0;
+        level.actors[(Field::Facing, id)] = way;
+        level.actors.set_cell(id, to);
         level.changed_rows[usize::from(from.y % SIDE)] = 1;
         level.changed_rows[usize::from(to.y % SIDE)] = 1;
-        if self.sight.is_near(to) {
-            self.redraw(from);
-            self.redraw(to);
+        // The hero's step is drawn when sight follows it.
+        if self.report.redraws.is_full() {
+            self.sight.may_show_foe = true;
+        } else if id != ActorId::HERO && self.sight.is_near(to) {
+            self.sight.may_show_foe |= !self.level.actors.is_ally(id);
+            self.redraw_step(from, to);
         }
-        true
+        Stride::Taken
     }
 }

@@ -1,6 +1,7 @@
 //! The cells that may look different since the view was last drawn.
 
 use crate::geometry::Cell;
+use crate::machine::NO_TILE;
 
 const LIMIT: u8 = 64;
 
@@ -20,7 +21,7 @@ impl Redraws {
         count: 0,
     };
 
-    /// `tile` is what the cell shows now, or 0 if the view must work that out.
+    /// `tile` is what the cell shows now. With `NO_TILE`, dim or not, the view works that out.
     #[inline(always)]
     pub(super) fn add(&mut self, cell: Cell, tile: u8) {
         if self.count < LIMIT {
@@ -30,7 +31,24 @@ impl Redraws {
         }
     }
 
-    pub(super) fn add_all(&mut self) {
+    /// Adds a cell for the view to work out, unless it is the last on the list.
+    #[inline(always)]
+    pub(super) fn add_changed(&mut self, cell: Cell) {
+        let last = self.count.wrapping_sub(1);
+        if last < LIMIT - 1
+            && self.xs[usize::from(last)] == cell.x
+            && self.ys[usize::from(last)] == cell.y
+        {
+            self.count = last;
+        }
+        self.add(cell, NO_TILE);
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.count >= LIMIT
+    }
+
+    pub fn add_all(&mut self) {
         self.count = LIMIT;
     }
 

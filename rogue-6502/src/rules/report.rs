@@ -72,6 +72,11 @@ impl Report {
         }
     }
 
+    /// Whether that message is the same as the one before it.
+    pub fn repeats(&self, count: u8) -> bool {
+        self.saying(count) == self.saying(count.wrapping_sub(1))
+    }
+
     /// The count of the oldest message that has yet to be shown, which then counts as shown.
     pub fn next_unread(&mut self) -> Option<u8> {
         let count = self.said.wrapping_sub(self.unread);

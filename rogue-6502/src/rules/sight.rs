@@ -14,7 +14,7 @@ use super::redraws::Redraws;
 use crate::actor::{ACTOR_COUNT, ActorId};
 use crate::geometry::{Cell, Direction, SIDE};
 use crate::level::{Level, SEEN};
-use crate::machine::DIM;
+use crate::machine::NO_TILE;
 use crate::script::Var;
 use crate::tables::{Column, Flags, Traits};
 
@@ -57,7 +57,7 @@ pub struct Look(u8);
 impl Look {
     const OPAQUE: u8 = Flags::OPAQUE.bits();
 
-    /// 0 for what is blank, or can come to look different.
+    /// [`NO_TILE`] for what is blank, or can come to look different.
     pub fn fixed_tile(self) -> u8 {
         self.0 & !Self::OPAQUE
     }
@@ -80,12 +80,19 @@ pub struct Sight {
     radius: u8,
     /// A shadow has changed since light was last spread.
     outdated: bool,
+    /// While this is false, no enemy is in sight, and allies need not look for one.
+    pub(super) may_show_foe: bool,
     /// `World::reveal` has been done on this level.
     has_revealed: bool,
 }
 
-fn slot(y: u8, side: Side) -> u8 {
-    (y << 1 | side as u8) % SLOTS
+/// The number of a half row.
+fn half_row(y: u8, side: Side) -> u8 {
+    y << 1 | side as u8
+}
+
+fn slot(half: u8) -> usize {
+    usize::from(half % SLOTS)
 }
 
 /// The cells that are lit, given those that light enters. From the diagonal outward it also runs
@@ -101,12 +108,12 @@ fn light_onward(passing: u8, depth: usize) -> u8 {
     passing << 1 | passing & INNER[depth]
 }
 
-/// Moves the centre of a row one column towards its half in slot `ahead`, which gains the bit `new`.
+/// Moves the centre of a row one column towards its half `ahead`, which gains the bit `new`.
 #[inline(always)]
 fn shift(mask: &mut [u8; SLOTS as usize], ahead: u8, new: u8) {
-    let half = mask[usize::from(ahead)] >> 1 & !FARTHEST | new;
-    mask[usize::from(ahead)] = half;
-    let behind = &mut mask[usize::from(ahead ^ 1)];
+    let half = mask[slot(ahead)] >> 1 & !FARTHEST | new;
+    mask[slot(ahead)] = half;
+    let behind = &mut mask[slot(ahead ^ 1)];
     *behind = *behind << 1 | half & 1;
 }
 
@@ -119,6 +126,7 @@ impl Sight {
         centre: Cell { x: 0, y: 0 },
         radius: 0,
         outdated: false,
+        may_show_foe: false,
         has_revealed: false,
     };
 
@@ -146,14 +154,14 @@ impl Sight {
     /// The lit cells of row `y` to one side of the hero.
     pub fn lit_half(&self, y: u8, side: Side) -> u8 {
         match self.reaches_row(y) {
-            true => self.lit[usize::from(slot(y, side))],
+            true => self.lit[slot(half_row(y, side))],
             false => 0,
         }
     }
 
     /// Notes whether light passes through the cell `out` columns along a half row.
-    fn set_clear(&mut self, slot: u8, out: u8, clear: bool) {
-        let half = &mut self.clear[usize::from(slot % SLOTS)];
+    fn set_clear(&mut self, half: u8, out: u8, clear: bool) {
+        let half = &mut self.clear[slot(half)];
         if out <= MAX_SIGHT && (*half & BITS[usize::from(out)] != 0) != clear {
             *half ^= BITS[usize::from(out)];
             self.outdated = true;
@@ -175,7 +183,7 @@ impl Sight {
             }
             (bit, x) = (bit << 1, x.wrapping_add(step));
         }
-        self.clear[usize::from(slot(y, side))] = half;
+        self.clear[slot(half_row(y, side))] = half;
     }
 
     fn read_row(&mut self, level: &Level, y: u8) {
@@ -194,7 +202,7 @@ impl Sight {
         let end = y.wrapping_add(2 * MAX_DEPTH + 1);
         while y != end {
             let look = self.look_of(ActorId(level.row(y)[usize::from(x % SIDE)]));
-            let ahead = slot(y, side);
+            let ahead = half_row(y, side);
             shift(&mut self.clear, ahead, !look.0 >> 1 & FARTHEST);
             shift(&mut self.lit, ahead, 0);
             y = y.wrapping_add(1);
@@ -232,50 +240,50 @@ impl Sight {
     /// Lights one side of the hero's row, and then of the rows below and above it.
     #[hot]
     fn light_side(&mut self, level: &mut Level, side: Side, redraws: &mut Redraws) {
-        let slot = slot(self.centre.y, side);
-        let clear = self.clear[usize::from(slot)];
+        let half = half_row(self.centre.y, side);
+        let clear = self.clear[slot(half)];
         let light = light_along(1, clear) & self.reaches[0];
-        if light != self.lit[usize::from(slot)] {
-            self.set_light(level, slot, light, redraws);
+        if light != self.lit[slot(half)] {
+            self.set_light(level, half, light, redraws);
         }
         let onward = light_onward(light & clear, 0);
-        self.light_quarter(level, slot, onward, 2, redraws);
-        self.light_quarter(level, slot, onward, SLOTS - 2, redraws);
+        self.light_quarter(level, half, onward, 2, redraws);
+        self.light_quarter(level, half, onward, 2_u8.wrapping_neg(), redraws);
     }
 
-    /// Lights the half rows after the one in `slot`, as far as anything is or was lit. `light`
-    /// has the cells that light enters from the row before.
+    /// Lights the half rows after `half`, as far as anything is or was lit. `light` has the cells
+    /// that light enters from the row before.
     #[hot]
     fn light_quarter(
         &mut self,
         level: &mut Level,
-        mut slot: u8,
+        mut half: u8,
         mut light: u8,
-        slot_step: u8,
+        step: u8,
         redraws: &mut Redraws,
     ) {
-        for depth in 1..MAX_DEPTH + 2 {
-            slot = slot.wrapping_add(slot_step) % SLOTS;
-            let (index, depth) = (usize::from(slot), usize::from(depth));
-            if light != 0 {
-                light = light_along(light, self.clear[index] & OUTER[depth]) & self.reaches[depth];
-            }
-            if light != self.lit[index] {
-                self.set_light(level, slot, light, redraws);
+        for depth in 1..usize::from(MAX_DEPTH + 2) {
+            half = half.wrapping_add(step);
+            let clear = self.clear[slot(half)];
+            light = light_along(light, clear & OUTER[depth]) & self.reaches[depth];
+            if light != self.lit[slot(half)] {
+                self.set_light(level, half, light, redraws);
             } else if light == 0 {
                 return;
             }
-            light = light_onward(light & self.clear[index], depth);
+            light = light_onward(light & clear, depth);
         }
     }
 
     /// Changes which cells of a half row are lit, marks them as seen, and has them redrawn.
     #[hot]
-    fn set_light(&mut self, level: &mut Level, slot: u8, mut light: u8, redraws: &mut Redraws) {
-        let mut changed =
-            core::mem::replace(&mut self.lit[usize::from(slot % SLOTS)], light) ^ light;
+    fn set_light(&mut self, level: &mut Level, half: u8, mut light: u8, redraws: &mut Redraws) {
+        let mut changed = core::mem::replace(&mut self.lit[slot(half)], light) ^ light;
+        if redraws.is_full() {
+            changed &= light;
+        }
         let (mut x, mut step) = (self.centre.x, Side::Right.step());
-        if slot & Side::Left as u8 != 0 {
+        if half & Side::Left as u8 != 0 {
             // The right half sees to the hero's own column.
             (changed, step) = (changed & !1, Side::Left.step());
         }
@@ -283,18 +291,17 @@ impl Sight {
         if changed & 15 == 0 {
             (changed, light, x) = (changed >> 4, light >> 4, x.wrapping_add(step << 2));
         }
-        let first = self.centre.y.wrapping_sub(SLOTS / 4);
-        let y = first.wrapping_add((slot / 2).wrapping_sub(first) % (SLOTS / 2));
-        let row = usize::from(y % SIDE);
+        let y = half / 2 % SIDE;
         while changed != 0 {
             if changed & 1 != 0 {
-                let byte = &mut level.grid[row][usize::from(x % SIDE)];
+                let byte = &mut level.grid[usize::from(y)][usize::from(x % SIDE)];
                 if *byte < SEEN {
-                    (*byte, level.changed_rows[row]) = (*byte | SEEN, 1);
+                    (*byte, level.changed_rows[usize::from(y)]) = (*byte | SEEN, 1);
                 }
-                let mut tile = self.look_of(ActorId(*byte)).fixed_tile();
-                if light & 1 == 0 && tile != 0 {
-                    tile |= DIM;
+                let tile = self.look_of(ActorId(*byte)).fixed_tile();
+                let tile = tile | !light << 7;
+                if tile == NO_TILE {
+                    self.may_show_foe = true;
                 }
                 redraws.add(Cell { x, y }, tile);
             }
@@ -312,17 +319,22 @@ impl World {
         }
         out <= MAX_SIGHT
             && self.sight.reaches_row(cell.y)
-            && self.sight.lit[usize::from(slot(cell.y, side))] & BITS[usize::from(out)] != 0
+            && self.sight.lit[slot(half_row(cell.y, side))] & BITS[usize::from(out)] != 0
     }
 
     /// Call when `id` has a new kind.
     pub(super) fn learn_look(&mut self, id: ActorId) {
         let flags = self.flags(id);
-        let mut look = flags.bits() & Look::OPAQUE;
+        let mut tile = self.tables.get(Column::Tile, self.level.actors.kind(id)) & !Look::OPAQUE;
         let changes = flags.intersects(Flags::MOBILE | Flags::ANIMATED | Flags::STATE_TILES);
-        if !changes && self.hero[Var::BLINKING] == 0 && !self.traits(id).contains(Traits::MONSTER) {
-            look |= self.tables.get(Column::Tile, self.level.actors.kind(id)) & !Look::OPAQUE;
+        if changes
+            || tile == 0
+            || self.hero[Var::BLINKING] != 0
+            || self.traits(id).contains(Traits::MONSTER)
+        {
+            tile = NO_TILE;
         }
+        let look = flags.bits() & Look::OPAQUE | tile;
         self.sight.looks[usize::from(id.0 % ACTOR_COUNT)] = Look(look);
     }
 
@@ -330,14 +342,15 @@ impl World {
     pub(super) fn mark_cell_changed(&mut self, cell: Cell) {
         if self.sight.reaches_row(cell.y) {
             let clear = self.sight.is_clear(self.level.byte(cell));
-            let (slot, out) = (
-                slot(cell.y, Side::Right),
+            let (half, out) = (
+                half_row(cell.y, Side::Right),
                 cell.x.wrapping_sub(self.sight.centre.x),
             );
-            self.sight.set_clear(slot, out, clear);
+            self.sight.set_clear(half, out, clear);
             self.sight
-                .set_clear(slot | Side::Left as u8, out.wrapping_neg(), clear);
+                .set_clear(half | Side::Left as u8, out.wrapping_neg(), clear);
             if self.is_lit(cell) {
+                self.sight.may_show_foe = true;
                 self.redraw(cell);
             }
         }
@@ -345,7 +358,13 @@ impl World {
 
     #[hot]
     pub(super) fn redraw(&mut self, cell: Cell) {
-        self.report.redraws.add(cell, 0);
+        self.report.redraws.add_changed(cell);
+    }
+
+    /// The cell that was left comes last, as a follower often steps into it.
+    pub(super) fn redraw_step(&mut self, from: Cell, to: Cell) {
+        self.redraw(to);
+        self.redraw(from);
     }
 
     fn sight_radius(&self) -> u8 {
@@ -364,6 +383,7 @@ impl World {
     }
 
     /// Brings sight up to date, and marks what is lit as seen.
+    #[hot]
     pub(super) fn look_around(&mut self) {
         let (radius, centre) = (self.sight_radius(), self.hero_cell());
         let (sight, redraws) = (&mut self.sight, &mut self.report.redraws);
@@ -371,13 +391,17 @@ impl World {
             sight.set_radius(radius);
             sight.outdated = true;
         }
-        if centre != sight.centre {
+        let old = sight.centre;
+        if centre != old {
             sight.move_to(&self.level, centre, redraws);
             sight.outdated = true;
         }
         if core::mem::take(&mut sight.outdated) {
             sight.light_side(&mut self.level, Side::Left, redraws);
             sight.light_side(&mut self.level, Side::Right, redraws);
+            if centre != old {
+                self.redraw_step(old, centre);
+            }
         }
     }
 

@@ -4,7 +4,6 @@ use mos_attributes::hot;
 
 use super::effort::Effort;
 use super::foresight::Rehearsal;
-use super::pursuit::Pursuit;
 use super::{Report, Request, World};
 use crate::actor::{ACTOR_COUNT, ActorId, Field, Kind};
 use crate::geometry::{Cell, Direction};
@@ -48,6 +47,19 @@ impl Roster {
             *next = id.0;
         }
     }
+
+    pub(super) fn withdraw(&mut self, id: ActorId) {
+        let after = self.after(id);
+        for next in self.next[..usize::from(id.0 % ACTOR_COUNT)]
+            .iter_mut()
+            .rev()
+        {
+            if *next != id.0 {
+                return;
+            }
+            *next = after.0;
+        }
+    }
 }
 
 impl World {
@@ -62,6 +74,7 @@ impl World {
         self.shuffle_guises();
         self.level.actors[(Field::State, ActorId::HERO)] = 0;
         self.queue.clear();
+        self.bookmarks.clear();
         (self.effort, self.rehearsal) = (Effort::NONE, Rehearsal::Off);
         self.send(Event::Start, ActorId::HERO);
     }
@@ -73,6 +86,7 @@ impl World {
         self.hero[Var::HOME_X] = cell.x;
         self.hero[Var::HOME_Y] = cell.y;
         self.report.mark_count = 0;
+        self.bookmarks.clear();
         self.finish_journey(number);
         self.resume();
     }
@@ -86,7 +100,8 @@ impl World {
             }
         }
         self.queue.clear();
-        self.rehearsal = Rehearsal::Off;
+        self.bookmarks.clear();
+        (self.rehearsal, self.failed_up_to) = (Rehearsal::Off, 0);
         self.sight.reset();
         self.look_around();
     }
@@ -112,7 +127,7 @@ impl World {
                 .contains(Flags::SOLID)
         {
             self.say(Message::STUCK);
-        } else if !self.pursue(Pursuit::Ahead)
+        } else if !self.strides_ahead(ActorId::HERO)
             && !(self.step(ActorId::HERO) | self.deliver_events() | confused)
         {
             self.report.alarming = true;
@@ -196,7 +211,7 @@ impl World {
 
     #[hot]
     fn wear_effects_off(&mut self) {
-        for effect in self.hero.vars[Var::EFFECTS].iter_mut().rev() {
+        for effect in self.hero.vars[Var::EFFECTS].iter_mut() {
             if *effect != 0 {
                 *effect -= 1;
                 self.report.hero_changed |= *effect == 0;
@@ -218,7 +233,11 @@ impl World {
             self.wound(ActorId::HERO, 1, Name::DRAIN);
             self.deliver_events();
         }
-        self.send(Event::Turn, ActorId::HERO);
+        (self.me, self.other, self.owner) = (ActorId::HERO, ActorId::HERO, Kind::HERO);
+        self.run_rules(Event::Turn);
+        if self.queue.waiting {
+            self.deliver_events();
+        }
         let (mut id, hero) = (ActorId::HERO, self.hero_cell());
         while let Some(next) = self.next_awake(id, hero) {
             id = next;
@@ -226,10 +245,16 @@ impl World {
                 self.terrain_turn(id);
                 continue;
             }
-            let traits = self.traits(id);
+            let (kind, state) = (
+                self.level.actors.kind(id),
+                self.level.actors[(Field::State, id)],
+            );
+            let traits = self.tables.traits(kind);
             self.give_turn(id);
             if self.hero[Var::FRENZY] != 0 || traits.contains(Traits::FAST) {
                 self.give_more_turns(id, traits);
+            } else if state != 0 && self.level.actors.kind(self.roster.after(id)) == kind {
+                id = self.crowd_turn(id, kind, state);
             }
         }
     }
@@ -265,8 +290,8 @@ impl World {
         self.hero[Var::HP] != 0 && !self.effort.is_busy()
     }
 
-    #[inline(always)]
-    fn give_turn(&mut self, id: ActorId) {
+    #[hot]
+    pub(super) fn give_turn(&mut self, id: ActorId) {
         if self.may_act() {
             (self.me, self.other, self.owner) = (id, ActorId::HERO, self.level.actors.kind(id));
             self.run_rules(Event::Turn);

@@ -47,14 +47,18 @@ impl Argument {
         }
     }
 
-    /// The argument that starts with these bytes, and how many of them it takes.
-    #[inline(always)]
-    pub fn read(first: u8, second: u8) -> (Self, u8) {
-        match Self::short(first) {
-            Some(argument) => (argument, 1),
-            None if first == LONG_NUMBER => (Self::Number(second), 2),
-            None => (Self::Variable(Var(second)), 2),
+    /// What two bytes mean, of which the first is not short.
+    pub fn long(first: u8, second: u8) -> Self {
+        match first {
+            LONG_NUMBER => Self::Number(second),
+            _ => Self::Variable(Var(second)),
         }
+    }
+
+    /// Takes as many bytes as the argument has.
+    pub fn read(bytes: &mut impl Iterator<Item = u8>) -> Option<Self> {
+        let first = bytes.next()?;
+        Self::short(first).or_else(|| Some(Self::long(first, bytes.next()?)))
     }
 }
 
@@ -66,9 +70,9 @@ mod tests {
     fn every_argument_reads_back_and_those_of_format_1_take_one_byte() {
         for number in 0..=u8::MAX {
             for argument in [Argument::Number(number), Argument::Variable(Var(number))] {
-                let (mut bytes, length) = (argument.bytes(), argument.bytes().count() as u8);
-                let read = Argument::read(bytes.next().unwrap(), bytes.next().unwrap_or(0));
-                assert_eq!(read, (argument, length));
+                let mut bytes = argument.bytes();
+                assert_eq!(Argument::read(&mut bytes), Some(argument));
+                assert_eq!(bytes.next(), None);
             }
         }
         let variables = Var::ALL.iter().filter(|spec| spec.since.0 == 1);

@@ -3,14 +3,17 @@
 //! Each word of the language is one row of a table in this folder. The pack compiler, its checks
 //! and the solver know a word only by its row.
 //!
-//! A behaviour is a list of rules in at most 256 bytes:
+//! A behaviour is a list of groups of rules in at most 256 bytes:
 //!
 //! ```text
-//! rule      = key, next, operation...   next: the following rule's offset in the behaviour
+//! group     = key, end, (OR, next, rule)..., rule
 //! key       = state << 4 | event        state 15 means any state
+//! rule      = operation...              the last of several is not empty
 //! operation = op, operand...            NOT set in op swaps success and failure
 //! ending    = END | INHERIT, low, high
 //! ```
+//!
+//! `end` and `next` are the offsets in the behaviour at which the group and the rule end.
 //!
 //! An event tries the rules for it in order. An operation that fails, be it a condition or an
 //! action that cannot be done, moves on to the next rule. The first rule to finish ends the event.
@@ -23,6 +26,7 @@ mod arguments;
 mod events;
 mod flags;
 mod operations;
+pub mod shorthand;
 mod variables;
 
 pub use arguments::Argument;
@@ -35,8 +39,20 @@ pub const ANY_STATE: u8 = 15;
 pub const END: u8 = 0xFF;
 pub const INHERIT: u8 = 0xFE;
 pub const NOT: u8 = 0x80;
+pub const OR: u8 = shorthand::NEARER - 1;
 /// [`Var::BEAT`] counts up to this, so `Every` is regular for all that divides it.
 pub const BEATS: u8 = 240;
+
+/// What the rules for `event` in `state` start with.
+#[inline(always)]
+pub fn key(state: u8, event: Event) -> u8 {
+    state << 4 | event as u8
+}
+
+/// The state and the event of a key.
+pub fn split_key(key: u8) -> Option<(u8, Event)> {
+    Some((key >> 4, Event::ALL.get(usize::from(key & 15))?.event))
+}
 
 /// A version of the pack language. A pack does not know the words that later formats brought, so
 /// it may use them as names of its own.

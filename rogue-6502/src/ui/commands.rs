@@ -3,10 +3,10 @@
 use super::keys::{TAB, direction};
 use super::route::Goal;
 use super::{Lore, Ui, inventory, panel};
-use crate::actor::ActorId;
-use crate::geometry::Direction;
+use crate::actor::{ActorId, Kind};
+use crate::geometry::{Cell, Direction};
 use crate::machine::Screen;
-use crate::rules::{Request, Risk};
+use crate::rules::{Footing, Request, Risk};
 use crate::script::Event;
 use crate::tables::{Features, Traits};
 use crate::text::{Message, Name, Sound};
@@ -68,10 +68,7 @@ impl<M: Machine> Ui<M> {
     fn command(&mut self, world: &mut World, lore: &mut impl Lore) {
         let key = self.console.key();
         if let Some(way) = direction(key) {
-            if self.dares(world, way) {
-                world.walk(way);
-            }
-            return;
+            return self.walk(world, way);
         }
         let here = world.hero_cell();
         match key {
@@ -125,10 +122,22 @@ impl<M: Machine> Ui<M> {
         }
     }
 
-    /// Asks before a step into something sheer.
-    fn dares(&mut self, world: &mut World, way: Direction) -> bool {
+    fn walk(&mut self, world: &mut World, way: Direction) {
         let cell = world.hero_cell().toward(way);
-        let kind = world.level.actors.kind(world.level.top(cell));
+        let top = world.level.top(cell);
+        if world.footing(top) != Footing::Plain {
+            if !self.dares(world, cell, world.level.actors.kind(top)) {
+                return;
+            }
+        } else if self.view.would_scroll(cell) {
+            // Then nothing need be noted of what changes.
+            world.report.redraws.add_all();
+        }
+        world.walk(way);
+    }
+
+    /// Asks before a step into something sheer.
+    fn dares(&mut self, world: &mut World, cell: Cell, kind: Kind) -> bool {
         !world.tables.features(kind).contains(Features::SHEER)
             || world.risk(cell, 0) != Risk::Barred
             || self.ask(world, Message::REALLY, Name::of(kind)) == b'Y'

@@ -212,9 +212,9 @@ impl<M: Machine> Console<M> {
         let page = self.machine.text_page();
         let row = &mut page[usize::from(self.cursor.start)..][..usize::from(COLUMNS)];
         let mut character = 0;
-        while at != self.line.length() {
-            character = self.line.character(at);
-            at = at.wrapping_add(1);
+        let characters = self.line.characters();
+        while let Some(&next) = characters.get(usize::from(at)) {
+            (character, at) = (next, at + 1);
             if character == NEW_LINE {
                 break;
             } else if column < COLUMNS {

@@ -34,8 +34,8 @@ impl Line {
         self.length
     }
 
-    pub fn character(&self, index: u8) -> u8 {
-        self.bytes[usize::from(index % SIZE)]
+    pub fn characters(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.length % SIZE)]
     }
 
     pub fn expand(&mut self, world: &World, message: Message, subject: Name, number: u8) {
@@ -79,24 +79,26 @@ impl Line {
     /// Expands the pending bytes up to the first that stands for a name or a number.
     #[hot]
     fn finish_plain_text(&mut self, tables: &Tables, mut pending: u8) -> u8 {
+        let mut length = self.length;
         while pending < SIZE {
             let byte = self.bytes[usize::from(pending)];
-            if byte >= PAIR {
+            if byte < SUBJECT {
+                length %= SIZE;
+                self.bytes[usize::from(length)] = byte;
+                (length, pending) = (length + 1, pending + 1);
+                if byte == NEW_LINE {
+                    self.breaks = self.breaks.wrapping_add(1);
+                }
+            } else if byte >= PAIR {
                 let pair = usize::from(byte);
                 self.bytes[usize::from(pending)] =
                     tables.0[PAIR_SECONDS - usize::from(PAIR) + pair];
                 pending = self.push(pending, tables.0[PAIR_FIRSTS - usize::from(PAIR) + pair]);
-            } else if byte < SUBJECT {
-                self.bytes[usize::from(self.length % SIZE)] = byte;
-                self.length = self.length.wrapping_add(1);
-                if byte == NEW_LINE {
-                    self.breaks = self.breaks.wrapping_add(1);
-                }
-                pending += 1;
             } else {
                 break;
             }
         }
+        self.length = length;
         pending
     }
 

@@ -12,16 +12,18 @@ pub mod notices;
 mod panel;
 mod repeat;
 mod route;
+mod row;
 pub mod scores;
 mod talk;
 mod view;
 pub mod wording;
 
+pub use crate::machine::{VIEW_COLUMNS, VIEW_ROWS};
 pub use console::{Console, FIRST_VISIBLE_ROW, ROWS};
 pub use inventory::show_sheet;
 pub use line::Line;
 pub use panel::show_log;
-pub use view::{VIEW_COLUMNS, VIEW_REACH_ACROSS, VIEW_REACH_DOWN, VIEW_ROWS};
+pub use view::{VIEW_REACH_ACROSS, VIEW_REACH_DOWN};
 
 use crate::Machine;
 use crate::actor::Kind;

@@ -106,8 +106,12 @@ impl Panel {
         } else if unread != 0 {
             console.locate(MESSAGE_ROW, 0);
         }
+        let mut is_first = true;
         while let Some(count) = world.report.next_unread() {
-            console.line.expand_said(world, count);
+            // A crowd's blows often read alike.
+            if core::mem::take(&mut is_first) || !world.report.repeats(count) {
+                console.line.expand_said(world, count);
+            }
             let mut last_row = console.row().wrapping_add(console.line.breaks);
             if console.column() != 0 {
                 let overflows = console.column().wrapping_add(console.line.length()) > COLUMNS;

@@ -5,6 +5,7 @@ mod arena;
 mod challenges;
 mod clarity;
 mod comfort;
+mod crowds;
 mod exploring;
 mod fairness;
 mod gear;

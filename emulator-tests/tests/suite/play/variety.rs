@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use a2rogue::code::{self, Operation};
 use a2rogue::pack::Pack;
 use rogue_6502::actor::Kind;
-use rogue_6502::script::{Argument, END, INHERIT, NOT, Need, Op, Operand, Var};
+use rogue_6502::script::{Argument, NOT, Need, Op, Operand, Var, key};
 use rogue_6502::tables::{Features, Tables, Traits};
 
 /// The variables that a rule compares with a kind, to ask for it.
@@ -20,26 +21,17 @@ struct Shape {
 
 /// The rules of `kind`, each with the kinds that it asks for.
 fn rules(tables: &Tables, kind: Kind) -> Vec<(Shape, Vec<u8>)> {
-    let (mut rules, mut start, mut at) = (Vec::new(), tables.behaviour(kind), 0);
-    loop {
-        let code = |at| tables.code(start, at);
-        let (key, next) = (code(at), code(at + 1));
-        if key == END {
-            return rules;
-        } else if key == INHERIT {
-            (start, at) = (u16::from_le_bytes([next, code(at + 2)]), 0);
-            continue;
-        }
+    let mut rules = Vec::new();
+    for rule in code::rules(tables, kind) {
         let (mut operations, mut asked) = (Vec::new(), Vec::new());
-        at += 2;
-        while at < next {
-            let (byte, mut kept) = (code(at), Vec::new());
-            let op = Op::decode(byte & !NOT).unwrap();
-            let mut asks = [Op::Lose, Op::Has].contains(&op);
-            at += 1;
-            for &operand in op.spec().operands {
-                let (argument, length) = Argument::read(code(at), code(at + 1));
-                at += length;
+        for Operation {
+            op,
+            negated,
+            operands,
+        } in rule.operations
+        {
+            let (mut kept, mut asks) = (Vec::new(), [Op::Lose, Op::Has].contains(&op));
+            for (argument, &operand) in operands.into_iter().zip(op.spec().operands) {
                 match argument {
                     Argument::Variable(var) => {
                         asks = op == Op::Equal && KIND_VARIABLES.contains(&var);
@@ -52,10 +44,12 @@ fn rules(tables: &Tables, kind: Kind) -> Vec<(Shape, Vec<u8>)> {
                     Argument::Number(_) => {}
                 }
             }
-            operations.push((byte, kept));
+            operations.push((op as u8 | if negated { NOT } else { 0 }, kept));
         }
+        let key = key(rule.state, rule.event);
         rules.push((Shape { key, operations }, asked));
     }
+    rules
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 
 use rogue_6502::script::{END, INHERIT};
 
+use super::groups;
+
 /// A rule's key, then its operations.
 pub type Code = Vec<u8>;
 
@@ -93,7 +95,7 @@ impl Behaviours {
     }
 }
 
-/// The bytes of a rule, with the offset of the next.
+/// The bytes of a rule, which are the same in a group as alone.
 fn size(node: &Node) -> usize {
     node.code.len() + 1
 }
@@ -124,14 +126,12 @@ fn insert<'a>(nodes: &mut Vec<Node<'a>>, rules: &'a [Code]) -> usize {
 
 /// The rules from `first` up to the next that starts a behaviour, and that behaviour.
 fn stretch(nodes: &[Node], first: usize) -> (Vec<u8>, usize) {
-    let (mut bytes, mut node) = (Vec::new(), &nodes[first]);
+    let (mut rules, mut node) = (Vec::new(), &nodes[first]);
     loop {
         if let Some(parent) = node.behaviour {
-            return (bytes, parent);
+            return (groups::write(&rules), parent);
         }
-        let next = bytes.len() + size(node);
-        bytes.extend([node.code[0], next as u8]);
-        bytes.extend(&node.code[1..]);
+        rules.push(node.code);
         node = &nodes[node.parent];
     }
 }
@@ -142,7 +142,13 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
+    use proptest::sample::select;
+    use rogue_6502::actor::Kind;
+    use rogue_6502::script::{ANY_STATE, Event, Op, key};
+    use rogue_6502::tables::Tables;
+
     use super::*;
+    use crate::code;
 
     /// The heap, and the offset in it of each list of rules.
     fn lay_out(kinds: &[Vec<Code>]) -> (Vec<u8>, Vec<usize>) {
@@ -157,46 +163,31 @@ mod tests {
         )
     }
 
-    /// Walks the rules as the engine does.
-    fn read_back(heap: &[u8], mut start: usize) -> Vec<Code> {
-        let (mut rules, mut at) = (Vec::new(), 0);
-        loop {
-            assert!(at + INHERIT_SIZE <= BEHAVIOUR_LIMIT);
-            match heap[start + at..] {
-                [END, ..] => return rules,
-                [INHERIT, low, high, ..] => {
-                    let target = usize::from(u16::from_le_bytes([low, high]));
-                    assert!(target < start);
-                    (start, at) = (target, 0);
-                }
-                _ => {
-                    let next = usize::from(heap[start + at + 1]);
-                    rules.push(
-                        [
-                            &heap[start + at..][..1],
-                            &heap[start + at + 2..start + next],
-                        ]
-                        .concat(),
-                    );
-                    at = next;
-                }
-            }
-        }
+    /// The state, the event and the number of operations of each rule at `start`.
+    fn read_back(heap: &[u8], start: usize) -> Vec<(u8, Event, usize)> {
+        let mut tables = Tables::EMPTY;
+        tables.0[..heap.len()].copy_from_slice(heap);
+        tables.set_behaviour(Kind::HERO, start as u16);
+        let rules = code::rules(&tables, Kind::HERO).into_iter();
+        Vec::from_iter(rules.map(|rule| (rule.state, rule.event, rule.operations.len())))
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn every_kind_gets_its_own_rules_in_order(
-            pool in vec((0..200_u8, 1..=251_usize), 4),
-            picks in vec(vec(0..4_usize, 0..8), 1..12),
+        fn every_event_tries_a_kinds_own_rules_in_order(
+            pool in vec((select(&[0, 1, ANY_STATE]), select(&[Event::Turn, Event::Bump]), prop_oneof![0..4_usize, 0..=250_usize]), 8),
+            picks in vec(vec(0..8_usize, 0..8), 1..4),
         ) {
-            let rule = |&pick: &usize| vec![pool[pick].0; pool[pick].1];
-            let kinds: Vec<Vec<Code>> = picks.iter().map(|picks| picks.iter().map(rule).collect()).collect();
-            let (heap, offsets) = lay_out(&kinds);
+            let kinds = Vec::from_iter(picks.iter().map(|picks| Vec::from_iter(picks.iter().map(|&pick| pool[pick]))));
+            let code = |&(state, event, length): &_| [vec![key(state, event)], vec![Op::Seen as u8; length]].concat();
+            let (heap, offsets) = lay_out(&Vec::from_iter(kinds.iter().map(|rules| rules.iter().map(code).collect())));
             for (rules, offset) in kinds.iter().zip(offsets) {
-                prop_assert_eq!(&read_back(&heap, offset), rules);
+                for (state, event) in [(0, Event::Turn), (1, Event::Turn), (0, Event::Bump), (1, Event::Bump)] {
+                    let is_tried = |rule: &&(u8, Event, usize)| rule.1 == event && [state, ANY_STATE].contains(&rule.0);
+                    prop_assert!(read_back(&heap, offset).iter().filter(is_tried).eq(rules.iter().filter(is_tried)));
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod design;
+mod groups;
 mod heap;
 mod library;
 mod memory;
@@ -17,7 +18,10 @@ use std::collections::BTreeMap;
 
 use rogue_6502::actor::Kind;
 use rogue_6502::generate::Plan;
+use rogue_6502::machine::TILE_SIZE;
+use rogue_6502::script::key;
 use rogue_6502::script::{Argument, Var};
+use rogue_6502::tables::LAST_SPECK;
 use rogue_6502::text::Sound;
 
 pub use design::Origins;
@@ -111,17 +115,22 @@ pub fn emit(resolver: &mut Resolver, conf: Option<&LevelsConf>) -> Option<Compil
         }
     }));
     let cover = std::mem::take(&mut resolver.cover);
+    let (mut tables, tiles) = (memory.tables, numbers.tiles.pictures(&resolver.tiles));
+    let has_speck = (dungeon_levels.iter())
+        .flat_map(|level| [level].into_iter().chain(level.other_form.as_deref()))
+        .all(|form| tiles::starts_with_speck(&form.theme));
+    tables.0[LAST_SPECK] = (has_speck && tiles::starts_with_speck(&tiles[TILE_SIZE..])).into();
     let dungeon = Dungeon {
         name: cover.name,
         author: cover.author,
         ending: cover.ending,
         glossary: glossary(resolver, &numbers, &kind_names),
         kind_names,
-        tables: memory.tables,
+        tables,
         library: memory.library,
         abouts: memory.abouts,
         wordings: cover.wordings,
-        tiles: numbers.tiles.pictures(&resolver.tiles),
+        tiles,
         title: cover.title,
         victory: cover.victory,
         title_tune: cover.title_tune,
@@ -167,10 +176,12 @@ fn glossary(resolver: &Resolver, numbers: &Numbers, kinds: &[String]) -> Glossar
         glossary
             .states
             .extend((!states.is_empty()).then_some((number, states)));
-        let rules = kind
-            .rules
-            .iter()
-            .map(|rule| resolver.problems.locate(rule.span));
+        let rules = kind.rules.iter().map(|rule| {
+            (
+                key(rule.state, rule.event),
+                resolver.problems.locate(rule.span),
+            )
+        });
         glossary.rules.insert(number, rules.collect());
     }
     glossary

@@ -1,6 +1,7 @@
 //! Fills in the columns and guises of the engine's [`Tables`], and compiles the rules.
 
-use rogue_6502::script::{Format, NOT};
+use rogue_6502::script::shorthand::shorten;
+use rogue_6502::script::{Argument, Format, NOT, key};
 use rogue_6502::store::library::STYLE;
 use rogue_6502::tables::{
     CURSOR_TILE, Column, DISGUISED, FORMAT, GUIDE, GUISE_SETS, GUISE_TILES, Tables,
@@ -82,12 +83,16 @@ pub fn behaviours(resolver: &Resolver, numbers: &Numbers) -> Behaviours {
 }
 
 fn code(rule: &Rule, numbers: &Numbers) -> Code {
-    let mut code = vec![rule.state << 4 | rule.event as u8];
+    let mut code = vec![key(rule.state, rule.event)];
     for operation in &rule.operations {
-        code.push(operation.op as u8 | if operation.negated { NOT } else { 0 });
-        for &operand in &operation.operands {
-            code.extend(numbers.argument(operand).bytes());
-        }
+        let operands = operation.operands.iter();
+        let operands = Vec::from_iter(operands.map(|&operand| numbers.argument(operand)));
+        let (op, operands) = match shorten(operation.op, &operands) {
+            Some((short, operand)) => (short, Vec::from_iter(operand)),
+            None => (operation.op as u8, operands),
+        };
+        code.push(op ^ if operation.negated { NOT } else { 0 });
+        code.extend(operands.into_iter().flat_map(Argument::bytes));
     }
     code
 }

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rogue_6502::machine::{NO_TILE, TILE_COUNT, TILE_SIZE, Tile, Tiles as Pictures};
+use rogue_6502::machine::{MIDDLE_LINES, NO_TILE, TILE_COUNT, TILE_SIZE, Tile, Tiles as Pictures};
 use rogue_6502::script::Format;
 use rogue_6502::store::library::{STYLE, tag};
 use rogue_6502::tables::{ALLY_TILE, ASLEEP_TILE, CURSOR_TILE};
@@ -176,6 +176,12 @@ impl TileLayout {
             .flat_map(picture)
             .collect()
     }
+}
+
+/// Whether the first of `pictures`, if there is one, is black but for its middle lines.
+pub fn starts_with_speck(pictures: &[u8]) -> bool {
+    let mut lines = (0..).zip(pictures.chunks(2)).take(TILE_SIZE / 2);
+    lines.all(|(line, bytes)| bytes == [0, 0] || MIDDLE_LINES.contains(&line))
 }
 
 /// Each byte of a tile has seven pixels, the leftmost in bit 0.

@@ -4,6 +4,7 @@ use apple2_hal::Disk;
 use mos_attributes::hot;
 use rogue_6502::machine::{
     Block, DiskError, Drive, HiresPage, Machine, Screen, TILE_COUNT, TILE_SIZE, TextPage, Tile,
+    VIEW_COLUMNS, VIEW_ROWS,
 };
 
 /// How many of a tile's bytes are not in the language card.
@@ -15,11 +16,11 @@ unsafe extern "C" {
     static mut card_tiles: [[u8; TILE_COUNT]; TILE_SIZE - MAIN_BYTES];
     safe fn select_card();
     safe fn select_rom();
-    /// Whatever the arguments, these stay within the hi-res page.
+    safe fn forget_tiles(last_speck: u8);
+    /// Whatever the arguments, it stays within the hi-res page.
     safe fn draw_tile(tile: u8, column: u8, row: u8);
-    safe fn draw_even_lines(tile: u8, column: u8, row: u8);
-    safe fn draw_odd_lines(tile: u8, column: u8, row: u8);
-    safe fn draw_badge(tile: u8, column: u8, row: u8);
+    fn draw_row(row_of_tiles: &[u8; VIEW_COLUMNS as usize], row: u8, count: u8) -> u8;
+    fn draw_badge(tile: u8, column: u8, row: u8);
     /// Returns where the result has got to, or null if it is complete.
     fn unpack_block(from: *const u8, to: *mut u8) -> *mut u8;
 }
@@ -149,16 +150,21 @@ impl Machine for Apple2 {
         draw_tile(tile, column, row);
     }
 
-    fn draw_even_lines(&mut self, column: u8, row: u8, tile: u8) {
-        draw_even_lines(tile, column, row);
-    }
-
-    fn draw_odd_lines(&mut self, column: u8, row: u8, tile: u8) {
-        draw_odd_lines(tile, column, row);
+    fn draw_row(&mut self, row: u8, wanted: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
+        // SAFETY: the cells are in view.
+        let column = unsafe { draw_row(wanted, row.min(VIEW_ROWS - 1), count.min(VIEW_COLUMNS)) };
+        (column < VIEW_COLUMNS).then_some(column)
     }
 
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8) {
-        draw_badge(tile, column, row);
+        if column < VIEW_COLUMNS && row < VIEW_ROWS {
+            // SAFETY: the cell is in view.
+            unsafe { draw_badge(tile, column, row) };
+        }
+    }
+
+    fn forget_tiles(&mut self, last_speck: u8) {
+        forget_tiles(last_speck);
     }
 
     fn tone(&mut self, period: u8, length: u8) {

@@ -1,7 +1,7 @@
-; The tile blitter.
+; The tile blitter. It remembers what each cell shows, and draws only the lines that can differ.
 
         .include "hardware.inc"
-        .export draw_tile, draw_even_lines, draw_odd_lines, draw_badge, reset_blitter
+        .export draw_tile, draw_row, draw_badge, forget_tiles
         .export select_card, select_rom, tiles, card_tiles
 
 HIRES_PAGE      = $2000
@@ -9,6 +9,11 @@ LINE_STEP       = $0400         ; between the eight lines of a text row
 LOWER_HALF      = $80           ; from a tile's first line to its ninth
 TILE_COUNT      = 128
 MAIN_BYTES      = 8             ; of each tile, that are not in the language card
+COLUMNS         = 20
+ROWS            = 10
+; These are as in machine.rs.
+DIM             = $80
+NO_TILE         = TILE_COUNT - 1
 
         .segment "TILES"
 ; Byte n of every tile lies together, so the tile's number is the only index.
@@ -17,13 +22,24 @@ tiles:  .res TILE_COUNT * MAIN_BYTES
 card_tiles:
         .res TILE_COUNT * (32 - MAIN_BYTES)
 
+        .segment "BSS"
+shown:  .res COLUMNS * ROWS
+
         .segment "ZEROPAGE"
 ; The pages of the upper eight lines of a row of tiles. The low bytes stay 0.
 lines:  .res 2 * 8
-; The rows that the even and the odd ones of those are for. Many tiles are in the row of the last.
-rows:   .res 2
-tile:   .res 1
-column: .res 1
+; The bits of a tile's number that no speck has.
+not_speck:
+        .res 1
+
+        .importzp mos_args
+count   = mos_args              ; the fourth byte of the arguments
+tile    = mos_args + 5
+old     = mos_args + 1
+column  = mos_args + 2
+third   = mos_args + 3
+index   = mos_args + 4
+wanted  = mos_args + 6
 
 ; Loads a byte of tile X.
 .macro fetch byte
@@ -51,46 +67,44 @@ column: .res 1
         tay
 .endmacro
 
-; Points every other one of `lines`, from `line`, at row Y.
-.macro point line
-        sty rows + line
-        tya
-        and #3
-        ora #>(HIRES_PAGE + line * LINE_STEP)
-        clc
-    .repeat 4, n
-      .if n > 0
-        adc #>(2 * LINE_STEP)
-      .endif
-        sta lines + 2 * line + 4 * n + 1
-    .endrepeat
+; Draws every other line of tile X, from `line`. It leaves Y in the other half.
+.macro copy line
+        strip line, 0
+        iny
+        strip line, 1
+        down
+        strip line, 17
+        dey
+        strip line, 16
 .endmacro
 
-; Takes column X and row Y, and leaves the column's offset in Y.
-.macro aim line
-        cpy rows + line
-        beq :+
-        point line
-:       txa
-        asl
-        adc thirds,y
-        and #LOWER_HALF - 2
-        tay
+; The same in black, which A must be.
+.macro blacken line
+        strip line
+        iny
+        strip line
+        down
+        lda #0
+        strip line
+        dey
+        strip line
 .endmacro
 
         .segment "CODE"
-; Must be called before any drawing.
-reset_blitter:
-        ldx #2 * 8 - 2
-:       lda #0
-        sta lines,x
-        lda #>HIRES_PAGE
-        sta lines + 1,x
+; Must be called before any drawing. A is the last tile that is a speck: 0 or 1.
+forget_tiles:
+        eor #NO_TILE
+        sta not_speck
+        ldx #COLUMNS * ROWS
+        lda #NO_TILE
+:       sta shown - 1,x
         dex
+        bne :-
+        txa
+        ldx #2 * 8 - 1
+:       sta lines,x
         dex
         bpl :-
-        stx rows
-        stx rows + 1
 ; Must be called after any call of the kernel, which puts the ROM back.
 select_card:
         bit CARD_RAM
@@ -101,75 +115,146 @@ select_rom:
         bit CARD_ROM
         rts
 
-; Draws the top right quarter of tile A in column X of row Y, which `lines` already point at.
-draw_badge:
-        sta tile
-        txa
-        asl
-        adc thirds,y
-        and #LOWER_HALF - 2
-        tay
-        iny
-        ldx tile
-        strip 0, 1
-        strip 1, 1
+; Points `lines` at row Y, and returns the index of its first cell in A, with the carry clear.
+aim:    tya
+        and #3
+        ora #>HIRES_PAGE
+        cmp lines + 1
+        clc
+        beq :+
+        sta lines + 1
+    .repeat 7, n
+        adc #>LINE_STEP
+        sta lines + 2 * n + 3
+    .endrepeat
+:       lda thirds,y
+        sta third
+        lda starts,y
         rts
 
-        .segment "HARDWARE"
 ; Four rows of tiles make a third of the screen, and each third is 40 bytes further on.
 thirds: .byte 0, 0, 0, 0, 40, 40, 40, 40, 80, 80
+starts: .repeat ROWS, row
+        .byte row * COLUMNS
+        .endrepeat
 
-; Draws tile A in column X of row Y. With bit 7 of A set, its odd lines are black.
-draw_tile:
-        jsr draw_even_lines
-        down
-        lda rows
-        cmp rows + 1
-        beq odd_lines
-        sty column
+; Draws the top right quarter of tile A in column X of row Y, which must be in view.
+draw_badge:
+        sta tile
+        stx column
+        jsr aim
+        adc column
+        tax
+        lda #NO_TILE
+        sta shown,x
+        lda column
+        asl
+        adc third
         tay
-        point 1
-        ldy column
-        bpl odd_lines
-
-; The same, for the odd lines only.
-draw_odd_lines:
-        sta tile
-        aim 1
-odd_lines:
+        iny
         ldx tile
-        bmi @black
-        strip 1, 0
-        iny
+        strip 0, 1
         strip 1, 1
-        down
-        strip 1, 17
-        dey
-        strip 1, 16
-        rts
-@black: lda #0
-        strip 1
-        iny
-        strip 1
-        down
-        lda #0
-        strip 1
-        dey
-        strip 1
         rts
 
-; The same, for the even lines only.
-draw_even_lines:
+; Draws the first `count` of the tiles that A and X point at in row Y, from right to left. They
+; must be in view. It stops at a dim NO_TILE and returns its column, or else returns $FF.
+draw_row:
+        sta wanted
+        stx wanted + 1
+        jsr aim
+        adc count
+        tax
+        ldy count
+        bpl @next
+@cell:  lda (wanted),y
+        cmp shown,x
+        beq @next
+        cmp #NO_TILE | DIM
+        beq @done
+        stx index
+        sty column
         sta tile
-        aim 0
+        jsr paint
+        ldx index
+        ldy column
+@next:  dex
+        dey
+        bpl @cell
+@done:  tya
+        rts
+
+; Draws tile A in column X of row Y, if that is in view.
+draw_tile:
+        cpy #ROWS
+        bcs :+
+        cpx #COLUMNS
+        bcs :+
+        sta tile
+        stx column
+        jsr aim
+        adc column
+        tax
         lda tile
+        cmp shown,x
+        beq :+
+        jmp paint
+:       rts
+
+        .segment "HARDWARE"
+; Puts `tile`, which is also in A, in `column`, which has index X. A dim tile has only its even
+; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
+paint:  ldy shown,x
+        sty old
+        sta shown,x
         and #TILE_COUNT - 1
         tax
-        strip 0, 0
+        lda column
+        asl
+        adc third
+        tay
+        lda old
+        ora tile
+        and not_speck
+        bne @whole
+        fetch 14
+        bit tile
+        bpl :+
+        lda #0
+:       sta (lines + 2 * 7),y
         iny
-        strip 0, 1
+        fetch 15
+        bit tile
+        bpl :+
+        lda #0
+:       sta (lines + 2 * 7),y
         down
-        strip 0, 17
+        fetch 17
+        sta (lines),y
         dey
-        strip 0, 16
+        fetch 16
+        sta (lines),y
+        rts
+@whole: lda old
+        eor tile
+        cmp #DIM
+        bne :+
+        jmp odd_lines
+:       txa
+        bne :+
+        blacken 0
+        jmp @rest
+:       copy 0
+@rest:  lda old
+        and tile
+        bpl :+
+        rts
+:       down
+odd_lines:
+        bit tile
+        bmi @black
+        copy 1
+        rts
+@black: lda #0
+        blacken 1
         rts

@@ -1,0 +1,60 @@
+//! Where the first rules for an event were last found, which saves passing over the others again.
+
+use crate::actor::Kind;
+use crate::script::END;
+
+const COUNT: u8 = 16;
+
+/// A place in the byte code: a behaviour's offset in the heap, and an offset in that.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub start: u16,
+    pub at: u8,
+}
+
+/// Each owner and key has one entry that it may use.
+#[inline(always)]
+fn entry(owner: Kind, key: u8) -> usize {
+    usize::from((owner.0 ^ key ^ key >> 4) % COUNT)
+}
+
+pub struct Bookmarks {
+    owners: [u8; COUNT as usize],
+    keys: [u8; COUNT as usize],
+    lows: [u8; COUNT as usize],
+    highs: [u8; COUNT as usize],
+    ats: [u8; COUNT as usize],
+}
+
+impl Bookmarks {
+    pub const EMPTY: Self = Self {
+        owners: [0; _],
+        keys: [0; _],
+        lows: [0; _],
+        highs: [0; _],
+        ats: [0; _],
+    };
+
+    /// Call before any rule is run, and when rules have been loaded.
+    pub fn clear(&mut self) {
+        self.keys.fill(END);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, owner: Kind, key: u8) -> Option<Place> {
+        let entry = entry(owner, key);
+        if self.keys[entry] != key || self.owners[entry] != owner.0 {
+            return None;
+        }
+        Some(Place {
+            start: u16::from_le_bytes([self.lows[entry], self.highs[entry]]),
+            at: self.ats[entry],
+        })
+    }
+
+    pub fn set(&mut self, owner: Kind, key: u8, place: Place) {
+        let entry = entry(owner, key);
+        (self.owners[entry], self.keys[entry], self.ats[entry]) = (owner.0, key, place.at);
+        [self.lows[entry], self.highs[entry]] = place.start.to_le_bytes();
+    }
+}
