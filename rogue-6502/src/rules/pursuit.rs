@@ -133,7 +133,8 @@ impl World {
     #[hot]
     pub(super) fn stride(&mut self, id: ActorId, mut ways: u8, pursuit: Pursuit) -> Stride {
         let id = ActorId(id.0 % ACTOR_COUNT);
-        let from = self.level.actors.cell(id);
+        let mut from = self.level.actors.cell(id);
+        from.y %= SIDE;
         let beside = |ways: u8| usize::from(from.x.wrapping_add(NEIGHBOURS[usize::from(ways & 3)]));
         let (mut left, mut failure) = (pursuit as u8, Stride::Blocked);
         let top = loop {
@@ -172,14 +173,14 @@ impl World {
         level.actors[(Field::Under, id)] = top.0;
         level.actors[(Field::Facing, id)] = way;
         level.actors.set_cell(id, to);
-        level.changed_rows[usize::from(from.y % SIDE)] = 1;
+        level.changed_rows[usize::from(from.y)] = 1;
         level.changed_rows[usize::from(to.y % SIDE)] = 1;
         // The hero's step is drawn when sight follows it.
         if self.report.redraws.is_full() {
             self.sight.may_show_foe = true;
         } else if id != ActorId::HERO && self.sight.is_near(to) {
             self.sight.may_show_foe |= !self.level.actors.is_ally(id);
-            self.redraw_step(from, to);
+            self.report.redraws.add_step(from, to);
         }
         Stride::Taken
     }

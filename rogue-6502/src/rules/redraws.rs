@@ -1,5 +1,7 @@
 //! The cells that may look different since the view was last drawn.
 
+use mos_attributes::hot;
+
 use crate::geometry::Cell;
 use crate::machine::NO_TILE;
 
@@ -31,17 +33,23 @@ impl Redraws {
         }
     }
 
-    /// Adds a cell for the view to work out, unless it is the last on the list.
-    #[inline(always)]
-    pub(super) fn add_changed(&mut self, cell: Cell) {
-        let last = self.count.wrapping_sub(1);
-        if last < LIMIT - 1
-            && self.xs[usize::from(last)] == cell.x
-            && self.ys[usize::from(last)] == cell.y
-        {
-            self.count = last;
+    /// Adds the cells that an actor has left and come to, for the view to work out. The one that it
+    /// left comes last, so that it is not listed twice when a follower steps into it.
+    #[hot]
+    pub(super) fn add_step(&mut self, from: Cell, to: Cell) {
+        let mut index = usize::from(self.count);
+        if index >= usize::from(LIMIT - 2) {
+            return self.add_all();
+        } else if index != 0 && self.xs[index - 1] == to.x && self.ys[index - 1] == to.y {
+            index -= 1;
         }
-        self.add(cell, NO_TILE);
+        (self.xs[index], self.ys[index], self.tiles[index]) = (to.x, to.y, NO_TILE);
+        (
+            self.xs[index + 1],
+            self.ys[index + 1],
+            self.tiles[index + 1],
+        ) = (from.x, from.y, NO_TILE);
+        self.count = index as u8 + 2;
     }
 
     pub(super) fn is_full(&self) -> bool {

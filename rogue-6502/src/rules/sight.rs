@@ -351,20 +351,9 @@ impl World {
                 .set_clear(half | Side::Left as u8, out.wrapping_neg(), clear);
             if self.is_lit(cell) {
                 self.sight.may_show_foe = true;
-                self.redraw(cell);
+                self.report.redraws.add(cell, NO_TILE);
             }
         }
-    }
-
-    #[hot]
-    pub(super) fn redraw(&mut self, cell: Cell) {
-        self.report.redraws.add_changed(cell);
-    }
-
-    /// The cell that was left comes last, as a follower often steps into it.
-    pub(super) fn redraw_step(&mut self, from: Cell, to: Cell) {
-        self.redraw(to);
-        self.redraw(from);
     }
 
     fn sight_radius(&self) -> u8 {
@@ -400,7 +389,7 @@ impl World {
             sight.light_side(&mut self.level, Side::Left, redraws);
             sight.light_side(&mut self.level, Side::Right, redraws);
             if centre != old {
-                self.redraw_step(old, centre);
+                redraws.add_step(old, centre);
             }
         }
     }

@@ -16,7 +16,8 @@ use crate::{Machine, World};
 const MESSAGE_ROW: u8 = FIRST_VISIBLE_ROW;
 const STATUS_ROW: u8 = MESSAGE_ROW + 2;
 const EFFECT_ROW: u8 = STATUS_ROW + 1;
-const MORE_COLUMN: u8 = COLUMNS - 12;
+const MORE_LENGTH: u8 = 12;
+const MORE_COLUMN: u8 = COLUMNS - MORE_LENGTH;
 const WATCHED_VARS: u8 = Var::EFFECTS.end as u8;
 const FIRST_EFFECT: u8 = Var::EFFECTS.start as u8;
 
@@ -33,6 +34,8 @@ pub struct Panel {
     warns: bool,
     /// How long the boss's health bar is, or 0.
     bar: u8,
+    /// The prompt to read on, ready to be swapped with the end of the last row.
+    more: [u8; MORE_LENGTH as usize],
 }
 
 impl Panel {
@@ -43,6 +46,7 @@ impl Panel {
         has_messages: false,
         warns: false,
         bar: 0,
+        more: [0; _],
     };
 
     /// Makes the next drawing draw all four rows.
@@ -57,6 +61,9 @@ impl Panel {
 
     fn draw_status<M: Machine>(&mut self, console: &mut Console<M>, world: &mut World) {
         let afresh = !core::mem::replace(&mut self.intact, true);
+        if afresh {
+            self.prepare_more(console, world);
+        }
         let bar = boss_bar(world);
         let mut effects = afresh | (core::mem::replace(&mut self.bar, bar) != bar);
         if !(core::mem::take(&mut world.report.hero_changed) | effects) {
@@ -119,8 +126,7 @@ impl Panel {
                     last_row = last_row.wrapping_add(1);
                 }
                 if last_row >= STATUS_ROW && !world.tables.is_format_1() {
-                    self.ask_for_more(console, world);
-                    console.line.expand_said(world, count);
+                    self.ask_for_more(console);
                 } else if overflows {
                     new_message_row(console);
                 }
@@ -135,14 +141,28 @@ impl Panel {
     }
 
     /// Lets the player read both rows of messages, and clears them.
-    fn ask_for_more<M: Machine>(&mut self, console: &mut Console<M>, world: &World) {
+    fn ask_for_more<M: Machine>(&mut self, console: &mut Console<M>) {
+        self.swap_more(console);
+        console.wait_for_new_key(RETURN);
+        self.swap_more(console);
+        clear_messages(console);
+    }
+
+    fn prepare_more<M: Machine>(&mut self, console: &mut Console<M>, world: &World) {
         console.clear_rows(EFFECT_ROW, ROWS);
         console.locate(EFFECT_ROW, MORE_COLUMN);
         console.print_message(world, Message::MORE);
         console.invert_row(MORE_COLUMN);
-        console.wait_for_new_key(RETURN);
-        draw_effects(console, world, self.bar);
-        clear_messages(console);
+        self.swap_more(console);
+    }
+
+    #[inline(never)]
+    fn swap_more<M: Machine>(&mut self, console: &mut Console<M>) {
+        const START: usize = text_row_offset(EFFECT_ROW) + MORE_COLUMN as usize;
+        let page = console.machine.text_page();
+        for index in 0..usize::from(MORE_LENGTH) {
+            self.more[index] = core::mem::replace(&mut page[START + index], self.more[index]);
+        }
     }
 
     /// Replaces the messages with one that is not logged.
