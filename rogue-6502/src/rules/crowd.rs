@@ -11,8 +11,8 @@
 use mos_attributes::hot;
 
 use super::World;
-use super::bookmarks::Place;
-use super::pursuit::{Pursuit, Stride};
+use super::pursuit::{PlainStep, Pursuit};
+use super::rule_cache::Position;
 use crate::actor::{ActorId, Field, Kind};
 use crate::script::shorthand::NEARER;
 use crate::script::{self, Argument, Event, OR, Op, Var};
@@ -21,7 +21,7 @@ use crate::script::{self, Argument, Event, OR, Op, Var};
 const NO_LIMIT: u8 = 128;
 
 #[derive(Clone, Copy)]
-struct Habit {
+struct ChaseRule {
     nearest: u8,
     limit: Argument,
     /// Where the rule that chases ends.
@@ -33,31 +33,31 @@ impl World {
     /// had a turn as. Returns the last that has had one.
     #[hot]
     pub(super) fn crowd_turn(&mut self, mut id: ActorId, kind: Kind, state: u8) -> ActorId {
-        let Some(habit) = self.habit(kind, state) else {
+        let Some(rule) = self.chase_rule(kind, state) else {
             return id;
         };
         while self.may_act() {
-            let limit = match habit.limit {
+            let limit = match rule.limit {
                 Argument::Number(number) => number,
                 Argument::Variable(var) => self.hero[var],
             };
-            let stride = loop {
+            let outcome = loop {
                 let (actors, next) = (&self.level.actors, self.roster.after(id));
                 if actors.kind(next) != kind || actors[(Field::State, next)] != state {
                     return id;
                 }
                 id = next;
                 let (ways, steps) = actors.cell(id).bearing(self.hero_cell());
-                if steps < habit.nearest || steps >= limit {
-                    break Stride::Unusual;
+                if steps < rule.nearest || steps >= limit {
+                    break PlainStep::Unusual;
                 }
-                match self.stride(id, ways, Pursuit::Chase) {
-                    Stride::Taken => {}
+                match self.step_plainly(id, ways, Pursuit::Chase) {
+                    PlainStep::Taken => {}
                     other => break other,
                 }
             };
-            if stride == Stride::Blocked {
-                self.failed_up_to = habit.end;
+            if outcome == PlainStep::Blocked {
+                self.failed_up_to = rule.end;
             }
             self.give_turn(id);
         }
@@ -65,8 +65,8 @@ impl World {
     }
 
     #[inline(never)]
-    fn habit(&self, kind: Kind, state: u8) -> Option<Habit> {
-        let Place { start, at } = self.bookmarks.get(kind, script::key(state, Event::Turn))?;
+    fn chase_rule(&self, kind: Kind, state: u8) -> Option<ChaseRule> {
+        let Position { start, at } = self.rule_cache.get(kind, script::key(state, Event::Turn))?;
         let code = |at: u8, further| self.tables.code(start, at.wrapping_add(further));
         if self.is_traced || code(at, 1) != OR || code(at, 3) != NEARER {
             return None;
@@ -83,7 +83,7 @@ impl World {
             && second.wrapping_add(1) == end
             && !matches!(limit, Argument::Variable(Var(Var::HERO_COUNT..)));
         // A variable in place of `nearest` is a byte above any distance, so it is never reached.
-        fits.then_some(Habit {
+        fits.then_some(ChaseRule {
             nearest: code(at, 4),
             limit,
             end,

@@ -2,9 +2,9 @@
 
 use mos_attributes::hot;
 
-use super::bookmarks::Place;
 use super::foresight::Rehearsal;
 use super::pursuit::Pursuit;
+use super::rule_cache::Position;
 use super::{Request, World};
 use crate::actor::{ALLY, ActorId, Field, Kind};
 use crate::geometry::Cell;
@@ -22,18 +22,18 @@ impl World {
         (self.event, self.quarry) = (event, ActorId::HERO);
         let (me, other) = (self.me, self.other);
         let key = script::key(self.level.actors[(Field::State, me)], event);
-        let mut group = self.bookmarks.get(self.owner, key);
+        let mut group = self.rule_cache.get(self.owner, key);
         if group.is_none() {
             group = self.find_first_group(key);
         }
-        while let Some(Place { start, mut at }) = group {
+        while let Some(Position { start, mut at }) = group {
             let end = self.tables.code(start, at);
             let mut next = end;
             at = at.wrapping_add(1);
             if self.failed_up_to != 0 {
                 at = core::mem::take(&mut self.failed_up_to);
                 if at == end {
-                    group = self.find_group(Place { start, at }, key);
+                    group = self.find_group(Position { start, at }, key);
                     continue;
                 }
             }
@@ -64,27 +64,31 @@ impl World {
                 }
                 (at, next) = (next, end);
             }
-            group = self.find_group(Place { start, at: end }, key);
+            group = self.find_group(Position { start, at: end }, key);
         }
         false
     }
 
     #[inline(never)]
-    fn find_first_group(&mut self, key: u8) -> Option<Place> {
+    fn find_first_group(&mut self, key: u8) -> Option<Position> {
         let start = self.tables.behaviour(self.owner);
-        let group = self.find_group(Place { start, at: 0 }, key)?;
-        self.bookmarks.set(self.owner, key, group);
+        let group = self.find_group(Position { start, at: 0 }, key)?;
+        self.rule_cache.set(self.owner, key, group);
         Some(group)
     }
 
-    /// The place after the key of the first group from this place on that answers `wanted`.
+    /// Finds the next group that answers `wanted`, and returns the position after its key.
     #[hot]
-    fn find_group(&mut self, Place { mut start, mut at }: Place, wanted: u8) -> Option<Place> {
+    fn find_group(
+        &mut self,
+        Position { mut start, mut at }: Position,
+        wanted: u8,
+    ) -> Option<Position> {
         let in_any_state = wanted | ANY_STATE << 4;
         loop {
             let key = self.tables.code(start, at);
             if key == wanted || key == in_any_state {
-                return Some(Place {
+                return Some(Position {
                     start,
                     at: at.wrapping_add(1),
                 });
@@ -115,6 +119,7 @@ impl World {
                 return (self.distance() < a, at);
             } else if op >= Op::FIRST_WITH_TWO_OPERANDS {
                 (_, b, at) = self.operand(start, at);
+                // Calling `perform` would cost more than comparing.
                 if op == Op::Equal as u8 {
                     return (a == b, at);
                 } else if op == Op::Less as u8 {
@@ -229,7 +234,7 @@ impl World {
             Op::Chase => return self.go(Pursuit::Chase),
             Op::Flee => return self.go(Pursuit::Flee),
             Op::Forward => {
-                return self.strides_ahead(me)
+                return self.steps_plainly_ahead(me)
                     || !self.shuns(me, self.level.top(self.cell_ahead(me))) && self.step(me);
             }
             Op::Shove => {

@@ -1,7 +1,6 @@
 //! The rules: what happens in a turn. Nothing here touches the screen, keys or disk.
 
 mod allies;
-mod bookmarks;
 mod combat;
 mod crowd;
 mod effort;
@@ -14,6 +13,7 @@ mod piles;
 mod pursuit;
 mod redraws;
 mod report;
+mod rule_cache;
 mod sight;
 mod story;
 mod terrain;
@@ -65,7 +65,7 @@ pub struct World {
     pub(crate) sight: sight::Sight,
     footings: [pursuit::Footing; ACTOR_COUNT as usize],
     roster: turn::Roster,
-    bookmarks: bookmarks::Bookmarks,
+    rule_cache: rule_cache::RuleCache,
     queue: events::Queue,
     effort: effort::Effort,
     /// The hero has had a death event in this turn.
@@ -104,7 +104,7 @@ impl World {
         sight: sight::Sight::EMPTY,
         footings: [pursuit::Footing::Plain; ACTOR_COUNT as usize],
         roster: turn::Roster::EMPTY,
-        bookmarks: bookmarks::Bookmarks::EMPTY,
+        rule_cache: rule_cache::RuleCache::EMPTY,
         queue: events::Queue::EMPTY,
         effort: effort::Effort::NONE,
         hero_has_died: false,

@@ -22,7 +22,7 @@ pub enum Pursuit {
 
 /// How a try at the usual sort of step turns out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stride {
+pub enum PlainStep {
     Taken,
     /// Every way is.
     Blocked,
@@ -63,9 +63,9 @@ impl World {
         if pursuit == Pursuit::Flee {
             ways ^= REVERSED;
         }
-        match self.stride(self.me, ways, pursuit) {
-            Stride::Unusual => self.try_each_way(ways, pursuit),
-            stride => stride == Stride::Taken,
+        match self.step_plainly(self.me, ways, pursuit) {
+            PlainStep::Unusual => self.try_each_way(ways, pursuit),
+            outcome => outcome == PlainStep::Taken,
         }
     }
 
@@ -95,8 +95,8 @@ impl World {
     }
 
     /// Says whether `id` could make the usual sort of step the way it faces.
-    pub(super) fn strides_ahead(&mut self, id: ActorId) -> bool {
-        self.stride(id, self.level.actors.facing(id).0, Pursuit::Ahead) == Stride::Taken
+    pub(super) fn steps_plainly_ahead(&mut self, id: ActorId) -> bool {
+        self.step_plainly(id, self.level.actors.facing(id).0, Pursuit::Ahead) == PlainStep::Taken
     }
 
     pub(crate) fn footing(&self, id: ActorId) -> Footing {
@@ -131,17 +131,22 @@ impl World {
     /// Makes the usual sort of step, by the first of `ways` that is not blocked: that of something
     /// solid, from the top of a pile onto plain footing, with no change to any shadow.
     #[hot]
-    pub(super) fn stride(&mut self, id: ActorId, mut ways: u8, pursuit: Pursuit) -> Stride {
+    pub(super) fn step_plainly(
+        &mut self,
+        id: ActorId,
+        mut ways: u8,
+        pursuit: Pursuit,
+    ) -> PlainStep {
         let id = ActorId(id.0 % ACTOR_COUNT);
         let mut from = self.level.actors.cell(id);
         from.y %= SIDE;
         let beside = |ways: u8| usize::from(from.x.wrapping_add(NEIGHBOURS[usize::from(ways & 3)]));
-        let (mut left, mut failure) = (pursuit as u8, Stride::Blocked);
+        let (mut left, mut failure) = (pursuit as u8, PlainStep::Blocked);
         let top = loop {
             let top = ActorId(self.level.rows_around(from.y)[beside(ways)] & !SEEN);
             if self.footing(top) as u8 >= Footing::Blocked as u8 {
             } else if self.is_barred(id, ways, pursuit) {
-                failure = Stride::Unusual;
+                failure = PlainStep::Unusual;
             } else {
                 break top;
             }
@@ -157,11 +162,11 @@ impl World {
             || self.footing(id) != Footing::Blocked
             || !(is_clear(id) && is_clear(under))
         {
-            return Stride::Unusual;
+            return PlainStep::Unusual;
         }
         let rows = self.level.rows_around(from.y);
         if rows[here] & !SEEN != id.0 {
-            return Stride::Unusual;
+            return PlainStep::Unusual;
         }
         rows[here] ^= id.0 ^ under.0;
         rows[beside(way)] ^= id.0 ^ top.0;
@@ -182,6 +187,6 @@ impl World {
             self.sight.may_show_foe |= !self.level.actors.is_ally(id);
             self.report.redraws.add_step(from, to);
         }
-        Stride::Taken
+        PlainStep::Taken
     }
 }

@@ -74,7 +74,7 @@ impl World {
         self.shuffle_guises();
         self.level.actors[(Field::State, ActorId::HERO)] = 0;
         self.queue.clear();
-        self.bookmarks.clear();
+        self.rule_cache.clear();
         (self.effort, self.rehearsal) = (Effort::NONE, Rehearsal::Off);
         self.send(Event::Start, ActorId::HERO);
     }
@@ -86,7 +86,7 @@ impl World {
         self.hero[Var::HOME_X] = cell.x;
         self.hero[Var::HOME_Y] = cell.y;
         self.report.mark_count = 0;
-        self.bookmarks.clear();
+        self.rule_cache.clear();
         self.finish_journey(number);
         self.resume();
     }
@@ -100,7 +100,7 @@ impl World {
             }
         }
         self.queue.clear();
-        self.bookmarks.clear();
+        self.rule_cache.clear();
         (self.rehearsal, self.failed_up_to) = (Rehearsal::Off, 0);
         self.sight.reset();
         self.look_around();
@@ -127,7 +127,7 @@ impl World {
                 .contains(Flags::SOLID)
         {
             self.say(Message::STUCK);
-        } else if !self.strides_ahead(ActorId::HERO)
+        } else if !self.steps_plainly_ahead(ActorId::HERO)
             && !(self.step(ActorId::HERO) | self.deliver_events() | confused)
         {
             self.report.alarming = true;
@@ -211,7 +211,7 @@ impl World {
 
     #[hot]
     fn wear_effects_off(&mut self) {
-        for effect in self.hero.vars[Var::EFFECTS].iter_mut() {
+        for effect in &mut self.hero.vars[Var::EFFECTS] {
             if *effect != 0 {
                 *effect -= 1;
                 self.report.hero_changed |= *effect == 0;

@@ -5,9 +5,9 @@ use crate::script::END;
 
 const COUNT: u8 = 16;
 
-/// A place in the byte code: a behaviour's offset in the heap, and an offset in that.
+/// In the byte code: a behaviour's offset in the heap, and an offset in that.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
     pub start: u16,
     pub at: u8,
 }
@@ -18,7 +18,7 @@ fn entry(owner: Kind, key: u8) -> usize {
     usize::from((owner.0 ^ key ^ key >> 4) % COUNT)
 }
 
-pub struct Bookmarks {
+pub struct RuleCache {
     owners: [u8; COUNT as usize],
     keys: [u8; COUNT as usize],
     lows: [u8; COUNT as usize],
@@ -26,7 +26,7 @@ pub struct Bookmarks {
     ats: [u8; COUNT as usize],
 }
 
-impl Bookmarks {
+impl RuleCache {
     pub const EMPTY: Self = Self {
         owners: [0; _],
         keys: [0; _],
@@ -41,20 +41,20 @@ impl Bookmarks {
     }
 
     #[inline(always)]
-    pub fn get(&self, owner: Kind, key: u8) -> Option<Place> {
+    pub fn get(&self, owner: Kind, key: u8) -> Option<Position> {
         let entry = entry(owner, key);
         if self.keys[entry] != key || self.owners[entry] != owner.0 {
             return None;
         }
-        Some(Place {
+        Some(Position {
             start: u16::from_le_bytes([self.lows[entry], self.highs[entry]]),
             at: self.ats[entry],
         })
     }
 
-    pub fn set(&mut self, owner: Kind, key: u8, place: Place) {
+    pub fn set(&mut self, owner: Kind, key: u8, position: Position) {
         let entry = entry(owner, key);
-        (self.owners[entry], self.keys[entry], self.ats[entry]) = (owner.0, key, place.at);
-        [self.lows[entry], self.highs[entry]] = place.start.to_le_bytes();
+        (self.owners[entry], self.keys[entry], self.ats[entry]) = (owner.0, key, position.at);
+        [self.lows[entry], self.highs[entry]] = position.start.to_le_bytes();
     }
 }
