@@ -1,7 +1,12 @@
 //! Ctrl-Reset leads to the game or the title. The emulator fails a run that reaches the monitor.
 
+use std::mem::offset_of;
+
+use a2rogue::emulator::Memory;
 use anyhow::{Context, Result, ensure};
 use apple2_sim::{Apple2, Drive, Model, Monitor, Stop};
+use rogue_6502::World;
+use rogue_6502::actor::{ACTOR_COUNT, Field};
 
 use crate::game::{
     FAST, FLOPPY, GAME, at_title, expect, image_in, in_play, is_long_run, states, type_until_play,
@@ -72,6 +77,32 @@ fn reset_keeps_the_title_and_the_game() -> Result<()> {
 fn sweep_of_resets_during_a_save() -> Result<()> {
     interrupt_a_save(at_title(Model::IIPlus, FLOPPY)?, |_| false)?;
     interrupt_a_save(at_title(Model::IIgs, FLOPPY)?, |_| false)
+}
+
+#[test]
+fn a_step_that_reset_only_just_lets_through_is_saved_whole() -> Result<()> {
+    let mut ready = in_play(Model::IIe, Drive::block_device(7, 1))?;
+    ready.press(b'S')?;
+    let actors = Memory::built_in()?.address(offset_of!(World, level.actors));
+    let row = |apple: &Apple2| apple.peek(actors + Field::Y as u16 * u16::from(ACTOR_COUNT));
+    let mut moved = 0;
+    for key in *b"IK" {
+        let mut apple = ready.clone();
+        apple.key_down(key)?;
+        if apple
+            .run_until(20_000, 1, |apple| row(apple) != row(&ready))
+            .is_ok()
+        {
+            moved += 1;
+            apple.ctrl_reset();
+            type_until_play(&mut apple, "S")?;
+            apple.power_cycle();
+            type_until_play(&mut apple, "C")?;
+            assert_ne!(row(&apple), row(&ready));
+        }
+    }
+    assert!(moved > 0);
+    Ok(())
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod script;
 mod session;
 mod trace;
 
+pub use memory::Memory;
 pub use play::{KeySource, Recorder, Watch, play};
 pub use profile::{engine_symbols, profile_report};
 pub use rogue_6502_player::Keys;

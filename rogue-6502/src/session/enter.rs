@@ -25,6 +25,8 @@ impl Session {
         store: &mut Store<D>,
     ) -> Outcome<Stage> {
         if self.stage == Stage::CheckLevel {
+            // Reset can come between a change and the note of it.
+            world.level.changed_rows.fill(1);
             let is_playable = check::level(&world.level, &world.tables).is_ok();
             self.retreat = if is_playable {
                 Stage::Play
