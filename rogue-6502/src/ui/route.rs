@@ -3,9 +3,10 @@
 //! A flood from the goals gives each cell its distance modulo 3, which is enough to tell the way
 //! downhill. At two bits a cell, that fits in the hi-res lines that the text rows hide.
 //!
-//! To flood a whole level takes over a second. So the flood first keeps to the cells that are not
-//! much farther from the hero than the nearest that it has reached. That way is seldom longer, and
-//! only if there is none does it try again more widely.
+//! To flood a whole level takes over a second. So the first flood heads for the hero: it goes on
+//! from the cell with the least sum of its steps and twice its distance to the hero. With a larger
+//! factor it would come round to its own edge, where labels modulo 3 lead in circles. Only if that
+//! finds no way does a second flood spread evenly.
 //!
 //! The flood stops at risky cells. Only when it can go no farther does it start again from those,
 //! so a route leads to the next risky cell, and has to be planned again from there.
@@ -30,9 +31,11 @@ const THIRD: u8 = 0xFF;
 const MASKS: [u8; 4] = [0x03, 0x0C, 0x30, 0xC0];
 
 const RISKS: u8 = 32;
-/// How much farther from the hero the first flood may go, and one that goes everywhere.
-const FIRST_SLACK: u8 = 8;
-const WHOLE_LEVEL: u8 = FIRST_SLACK * 3 * 3;
+/// Masks for the ring's indices. A flood that heads for the hero keeps only its best cells, in order.
+const SORTED: u8 = 63;
+const EVEN: u8 = u8::MAX;
+/// In a sorted ring, a cell's score lies this far after its column, and its steps after its row.
+const EXTRA: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -57,17 +60,21 @@ struct Flood {
     risky_xs: [u8; RISKS as usize],
     risky_ys: [u8; RISKS as usize],
     risky_count: u8,
-    /// No cell is reached that is more columns or rows than `limit` from `aim`.
-    aim_x: u8,
-    aim_y: u8,
-    limit: u8,
-    slack: u8,
+    hero_x: u8,
+    hero_y: u8,
+    mask: u8,
+    /// From a goal to the cells that are being reached, if the ring is sorted.
+    steps: u8,
 }
 
 /// The next index of the ring, which skips the firmware's bytes.
 fn after(index: u8) -> u8 {
     let next = index.wrapping_add(1);
-    next.wrapping_add(if next % 128 < 120 { 0 } else { 8 })
+    match next {
+        120 => 128,
+        248 => 0,
+        _ => next,
+    }
 }
 
 impl Flood {
@@ -75,30 +82,55 @@ impl Flood {
     fn start<'a>(
         text: &'a mut TextPage,
         page: &mut HiresPage,
-        aim: Cell,
-        slack: u8,
+        hero: Cell,
+        mask: u8,
     ) -> &'a mut Self {
         let flood: &mut Self = bytemuck::from_bytes_mut(&mut text[..size_of::<Self>()]);
         (flood.first, flood.end, flood.risky_count) = (0, 0, 0);
-        (flood.aim_x, flood.aim_y, flood.limit, flood.slack) = (aim.x, aim.y, u8::MAX, slack);
+        (flood.hero_x, flood.hero_y, flood.mask, flood.steps) = (hero.x, hero.y, mask, 0);
         clear_labels(page);
         flood
     }
 
-    /// Labels `cell`, unless it has been reached already or is too far out of the way.
+    /// Labels `cell` and puts it in the ring, unless it has been reached already.
     #[hot]
     fn reach(&mut self, page: &mut HiresPage, cell: Cell, label: u8) {
         let (byte, mask) = (label_byte(page, cell), MASKS[usize::from(cell.x & 3)]);
         if *byte & mask != UNREACHED {
             return;
         }
-        let away = gap(cell.x, self.aim_x).max(gap(cell.y, self.aim_y));
-        if away <= self.limit {
-            self.limit = self.limit.min(away.wrapping_add(self.slack));
-            *byte |= label & mask;
-            let end = usize::from(self.end);
-            (self.xs[end], self.ys[end]) = (cell.x | label & !(SIDE - 1), cell.y);
-            self.end = after(self.end);
+        *byte |= label & mask;
+        let mut at = self.end;
+        if self.mask == EVEN {
+            self.end = after(at);
+        } else {
+            at = self.make_room(gap(cell.x, self.hero_x).wrapping_add(gap(cell.y, self.hero_y)));
+        }
+        let at = usize::from(at);
+        (self.xs[at], self.ys[at]) = (cell.x | label & !(SIDE - 1), cell.y);
+    }
+
+    /// Opens a place in the sorted ring for a cell that is `away` from the hero.
+    #[inline(always)]
+    fn make_room(&mut self, away: u8) -> u8 {
+        let score = (away << 1).wrapping_add(self.steps);
+        let mut at = self.first.wrapping_sub(1) & SORTED;
+        self.first = at;
+        if at == self.end {
+            self.end = at.wrapping_sub(1) & SORTED;
+        }
+        loop {
+            let next = at.wrapping_add(1) & SORTED;
+            let (to, from) = (usize::from(at), usize::from(next));
+            if next == self.end || score.wrapping_sub(self.xs[EXTRA + from]).cast_signed() < 0 {
+                (self.xs[EXTRA + to], self.ys[EXTRA + to]) = (score, self.steps);
+                return at;
+            }
+            self.xs[to] = self.xs[from];
+            self.ys[to] = self.ys[from];
+            self.xs[EXTRA + to] = self.xs[EXTRA + from];
+            self.ys[EXTRA + to] = self.ys[EXTRA + from];
+            at = next;
         }
     }
 
@@ -129,26 +161,36 @@ impl Flood {
                 0x80..0xC0 => THIRD,
                 _ => GOAL,
             };
-            self.first = after(self.first);
-            if explores {
-                if cell != world.hero_cell() && is_unexplored(world, cell) {
+            self.steps = self.ys[first | EXTRA].wrapping_add(1);
+            self.first = after(self.first) & self.mask;
+            let mut seeks = explores;
+            if cell.x == self.hero_x && y == self.hero_y {
+                if !explores {
                     return Some(cell);
                 }
-            } else if cell == world.hero_cell() {
-                return Some(cell);
+                seeks = false;
             }
             for way in 0..4 {
                 let byte =
                     world.level.rows_around(y)[usize::from(cell.x.wrapping_add(NEIGHBOURS[way]))];
                 let footing = world.footing(ActorId(byte));
-                if byte >= SEEN && footing != Footing::Wall {
+                if byte < SEEN {
+                    if seeks {
+                        return Some(cell);
+                    }
+                } else if footing != Footing::Wall {
                     let next = Cell {
                         x: cell.x.wrapping_add(OFFSETS[way + 1]),
                         y: y.wrapping_add(OFFSETS[way]),
                     };
-                    match footing {
-                        Footing::Plain => self.reach(page, next, farther),
-                        _ => self.weigh(page, world, next, farther),
+                    if *label_byte(page, next) & MASKS[usize::from(next.x & 3)] != UNREACHED {
+                    } else if footing == Footing::Plain {
+                        self.reach(page, next, farther);
+                    } else if self.weigh(page, world, next, farther)
+                        && explores
+                        && is_unexplored(world, next)
+                    {
+                        return Some(next);
                     }
                 }
             }
@@ -156,20 +198,20 @@ impl Flood {
         None
     }
 
+    /// Reaches `cell` if it has no risk, and says whether it did.
     #[inline(never)]
-    fn weigh(&mut self, page: &mut HiresPage, world: &mut World, cell: Cell, label: u8) {
-        if label_of(page, cell) != UNREACHED {
-            return;
-        }
+    fn weigh(&mut self, page: &mut HiresPage, world: &mut World, cell: Cell, label: u8) -> bool {
         match world.risk(cell, 1) {
-            Risk::Barred => {}
+            Risk::Barred => return false,
             Risk::Some if self.risky_count < RISKS => {
                 let index = usize::from(self.risky_count);
                 (self.risky_xs[index], self.risky_ys[index]) = (cell.x, cell.y);
                 self.risky_count += 1;
+                return false;
             }
             _ => self.reach(page, cell, label),
         }
+        true
     }
 }
 
@@ -180,6 +222,7 @@ pub fn is_frontier(world: &World, cell: Cell) -> bool {
 }
 
 /// Whether exploring has a reason to go to `cell`: what lies beyond, or an item to take.
+#[inline(never)]
 pub fn is_unexplored(world: &World, cell: Cell) -> bool {
     // An ally that steps from one item to another must not hide each in turn.
     let top = world.remembered(world.level.top(cell));
@@ -194,7 +237,7 @@ pub fn find_unexplored(
     page: &mut HiresPage,
     world: &mut World,
 ) -> Option<Cell> {
-    let flood = Flood::start(text, page, world.hero_cell(), WHOLE_LEVEL);
+    let flood = Flood::start(text, page, world.hero_cell(), EVEN);
     flood.reach(page, world.hero_cell(), GOAL);
     flood.spread(page, world, true)
 }
@@ -208,19 +251,20 @@ pub fn plan(
     goal: Goal,
     cell: Cell,
 ) -> Option<u8> {
-    let mut slack = match world.tables.is_format_1() {
-        true => WHOLE_LEVEL,
-        false => FIRST_SLACK,
+    // Format 1 always took the shortest way.
+    let mut mask = match world.tables.is_format_1() {
+        true => EVEN,
+        false => SORTED,
     };
     let flood = loop {
-        let flood = Flood::start(text, page, world.hero_cell(), slack);
+        let flood = Flood::start(text, page, world.hero_cell(), mask);
         flood.reach_goals(page, world, goal, cell);
-        if slack == WHOLE_LEVEL {
+        if mask == EVEN {
             break flood;
         } else if flood.spread(page, world, false).is_some() {
             return Some(0);
         }
-        slack = slack.wrapping_mul(3);
+        mask = EVEN;
     };
     let mut risks: u8 = 0;
     while flood.spread(page, world, false).is_none() {

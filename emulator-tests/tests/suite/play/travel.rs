@@ -28,6 +28,37 @@ fn travel_goes_round_what_it_would_set_off() {
 }
 
 #[test]
+fn travel_finds_a_short_way_through_scattered_pillars() {
+    const SIDE: usize = 40;
+    for mut state in 1..=3_u32 {
+        let mut rows = [[b'.'; SIDE]; SIDE];
+        for cell in rows[2..SIDE - 2].as_flattened_mut() {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            if state >> 24 < 70 {
+                *cell = b'#';
+            }
+        }
+        rows[SIDE - 1][SIDE - 2..].copy_from_slice(b"p@");
+        let rows = rows.each_ref().map(|row| str::from_utf8(row).unwrap());
+        let mut play = Arena::new(&rows, "p map").start();
+        assert_eq!(play.keys("J<").hero(), (0, 0));
+        assert!(play.turns() < 100, "{}", play.turns());
+    }
+}
+
+#[test]
+fn travel_finds_a_way_that_leads_far_from_the_hero_first() {
+    // The flood that heads for the hero forgets the way out of this hall.
+    let (open, wall) = (".".repeat(50), "#".repeat(49));
+    let (side, floor) = (format!("{}#.", &open[2..]), format!("{wall}."));
+    let last = format!("@p{}", &open[2..]);
+    let rows = [vec![&*open], vec![&*side; 30], vec![&*floor, &*last]].concat();
+    let mut play = Arena::new(&rows, "p map").start();
+    assert_eq!(play.keys("L<").hero(), (0, 0));
+    assert_eq!(play.turns(), 49 + 32 + 49);
+}
+
+#[test]
 fn travel_sets_off_only_what_it_must() {
     let rows = ["..p.#.p.m@", "....p...##"];
     let plate = "kind plate\n  tile pressure_plate\n  on step: vanish";
