@@ -286,6 +286,18 @@ fn a_hoard_that_overflows_the_tiles_shows_the_stand_in_and_loses_nothing() -> Re
 }
 
 #[test]
+fn a_level_must_have_room_for_all_that_its_tables_items_can_call() {
+    let with_table = |items: usize| {
+        let entries = (0..items).map(|item| format!("  1: item{item}\n"));
+        let table = "  draw 1 loot\ntable loot\n".to_owned() + &String::from_iter(entries);
+        pack(&(text() + &table)).compile().err()
+    };
+    assert!(with_table(2).is_none());
+    let problems = with_table(40).unwrap().to_string();
+    assert!(problems.contains("tiles at once"), "{problems}");
+}
+
+#[test]
 fn a_level_that_might_not_fit_is_refused() {
     let crowded = |beasts: usize| {
         let places = (0..beasts).map(|beast| format!("  place 1 beast{beast}\n"));

@@ -15,8 +15,7 @@ use crate::pack::resolve::{Holdings, KindDef, KindId, LevelDef, Resolver, Value}
 /// Kinds by number, or levels.
 pub type Set = BTreeSet<u8>;
 
-/// How many more different items are allowed for if tables give some. It is a likely bound: most
-/// of a full pack shares its tiles, and what is over the bound only shows the stand-in.
+/// How many more different items have room for their own pictures, at least, if tables give some.
 const PICKED_ITEMS: usize = 4;
 
 pub struct Needs {
@@ -61,13 +60,11 @@ impl Needs {
             .map(|&kind| (kind, closure(&brings, [kind])))
             .collect();
 
-        let mut pocket_count = POCKET_COUNT.into();
+        let mut picked_items = Set::new();
         let mut without_picked_items = |mut level: LevelDef| -> Set {
-            let count = level.picked.len();
-            (level.picked).retain(|thing| !holdings.carried.contains(&thing.kind));
-            if level.picked.len() != count {
-                pocket_count = usize::from(POCKET_COUNT) + PICKED_ITEMS;
-            }
+            let items =
+                (level.picked).extract_if(.., |thing| holdings.carried.contains(&thing.kind));
+            picked_items.extend(items.map(|thing| number(thing.kind)));
             resolver.kinds_in(&level).into_iter().map(number).collect()
         };
         let mut parts = Vec::new();
@@ -104,7 +101,10 @@ impl Needs {
         let carried: Set = holdings.carried.iter().copied().map(number).collect();
         let monsters = used.filter(|(_, kind)| kind.traits.contains(Traits::MONSTER));
         let mut companions = vec![
-            (carried.clone(), pocket_count),
+            (
+                carried.clone(),
+                item_count(&carried, &picked_items, &closures),
+            ),
             (
                 monsters.map(|(&id, _)| number(id)).collect(),
                 FOLLOWER_COUNT,
@@ -143,6 +143,22 @@ impl Needs {
             variables,
         }
     }
+}
+
+/// How many of the items that take most room each level must allow for.
+///
+/// This covers all that can be there and can bring about more than items. Items' own pictures are
+/// loaded last, so with more items than this, only those give way to the stand-in.
+fn item_count(carried: &Set, picked: &Set, closures: &BTreeMap<u8, Set>) -> usize {
+    let pockets = usize::from(POCKET_COUNT);
+    if picked.is_empty() {
+        return pockets;
+    }
+    let bringers = |items: &Set| {
+        let brings_more = |item: &&u8| !closures[item].is_subset(carried);
+        items.iter().filter(brings_more).count()
+    };
+    (bringers(carried).min(pockets + bringers(picked))).max(pockets + PICKED_ITEMS)
 }
 
 fn brought_by(kind: &KindDef) -> impl Iterator<Item = KindId> {
