@@ -159,6 +159,8 @@ engine_messages! {
         MORE = 2, "MORE: RETURN",
         SUMMARY = 2, "",
         MAP_WAYS = 2, "WHITE: DOORS, AND WAYS UNTRIED",
+        UNTRIED = 2, "USE IT TO FIND OUT.",
+        NO_PICK = 2, "IT DOES NOTHING TO THAT.",
     }
 }
 

@@ -59,7 +59,7 @@ impl Pocket {
             letter: row.as_bytes()[0],
             count: number("(").unwrap_or(1),
             strength: pluses.sum::<i32>() - number(" -").unwrap_or(0),
-            // A curse shows only on what is in use, and can push those words off the row.
+            // A curse shows only on what is in use, in place of those words.
             in_use: text.contains("- IN") || text.contains("CURSED"),
             is_cursed: text.contains("CURSED"),
             ..Self::taken(&text[..end.unwrap_or(text.len())])?

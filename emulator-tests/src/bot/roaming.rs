@@ -66,7 +66,7 @@ impl Tactics {
         let way = way.or_else(|| {
             self.chart.search_again();
             (self.chart).way_to(ANYWHERE, self.footing(true), |chart, place, _| {
-                chart.at(place) == Meaning::Button
+                matches!(chart.at(place), Meaning::Button | Meaning::Teleporter)
             })
         })?;
         Some(self.walk(way))

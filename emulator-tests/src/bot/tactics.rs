@@ -209,7 +209,8 @@ impl Tactics {
         self.pack.follow(&self.news, &self.last_used);
         let now = self.keys_on_floor;
         self.refused.retain(|&(_, until)| now < until);
-        if self.hears(&["CANNOT USE", "IS CURSED", "NO STONES"]) {
+        let has_no_room = self.last_key == b'U' && self.hears(&["NO ROOM"]);
+        if has_no_room || self.hears(&["CANNOT USE", "NO GOOD", "IS CURSED", "NO STONES"]) {
             self.refused.push((self.last_used.clone(), now + USE_DELAY));
         } else if self.hears(&["NO ROOM"]) {
             (self.drops_from, self.pack_is_stale) = (now + DROP_DELAY, true);
@@ -224,6 +225,9 @@ impl Tactics {
     }
 
     fn command(&mut self) -> u8 {
+        if self.hears(&["AGAIN TO CHOOSE"]) {
+            return self.last_key;
+        }
         let tactic = match self.style {
             Style::Hasty => self.tidy().or_else(|| self.close_in()),
             _ => (self.dodge())
@@ -280,7 +284,7 @@ impl Tactics {
         move |meaning| match meaning {
             Meaning::Floor | Meaning::Passage | Meaning::Item | Meaning::GreatKey => true,
             Meaning::LockedDoor => has_key,
-            Meaning::Hazard | Meaning::Prize => reckless,
+            Meaning::Hazard | Meaning::Teleporter | Meaning::Prize => reckless,
             _ => false,
         }
     }

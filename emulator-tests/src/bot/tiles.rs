@@ -17,6 +17,8 @@ pub enum Meaning {
     Obstacle,
     /// Can be crossed at a price.
     Hazard,
+    /// A hazard, unless it is the only way out.
+    Teleporter,
     /// Worth walking onto.
     Item,
     /// Worth walking into once.
@@ -73,9 +75,10 @@ const MEANINGS: &[(Meaning, &str)] = &[
     ),
     (
         Meaning::Hazard,
-        "pit rubble slime fire fire_2 spikes spikes_down teleporter teleporter_2 block \
-         crusher_open platform swamp_gas poison_gas",
+        "pit rubble slime fire fire_2 spikes spikes_down block crusher_open platform swamp_gas \
+         poison_gas",
     ),
+    (Meaning::Teleporter, "teleporter teleporter_2"),
     (
         Meaning::Item,
         "dagger sword axe runeblade spear rapier staff flail maul firebrand leather chain \
@@ -98,7 +101,8 @@ const MEANINGS: &[(Meaning, &str)] = &[
         Meaning::Monster(Sort::Plain),
         "rat spider serpent bat slug kobold thief ooze droplet ogre guard troll gargoyle golem \
          toad jackal cat monkey leech bloat belcher wisp watchman chaplain duelist salamander \
-         sapper gremlin clockwork undine tome harpy prisoner poacher guardian",
+         sapper gremlin clockwork undine tome harpy prisoner poacher guardian \
+         chained_prisoner chained_poacher",
     ),
     (
         Meaning::Monster(Sort::Rooted),

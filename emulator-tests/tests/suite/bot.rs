@@ -26,11 +26,11 @@ fn play(bot: &Bot, seed: u32, kit: u8, style: Style) -> Result<Run> {
     Ok(run)
 }
 
-/// A game in which the bot got stuck counts as lost, and there must be hardly any.
+/// Fails if the bot got stuck in any game.
 fn percent_won(runs: &[Run]) -> f64 {
     let stuck = runs.iter().filter(|run| run.outcome == Outcome::Stuck);
     let stuck = Vec::from_iter(stuck.map(|run| (run.seed, &run.last_screen)));
-    assert!(stuck.len() <= runs.len() / 500, "stuck: {stuck:#?}");
+    assert!(stuck.is_empty(), "stuck: {stuck:#?}");
     let won = runs.iter().filter(|run| run.outcome == Outcome::Won);
     100.0 * won.count() as f64 / runs.len() as f64
 }

@@ -159,8 +159,15 @@ impl World {
         let centre = self.my_cell();
         for way in (0..4).map(Direction) {
             let side = centre.toward(way);
-            self.mark(side, tile);
-            self.mark(side.toward(way.turned(1)), tile);
+            self.mark_if_open(side, tile);
+            self.mark_if_open(side.toward(way.turned(1)), tile);
+        }
+    }
+
+    /// Leaves walls and creatures in view, so that the player can see where to step.
+    fn mark_if_open(&mut self, cell: Cell, tile: u8) {
+        if !self.flags(self.level.top(cell)).contains(Flags::SOLID) || self.tables.is_format_1() {
+            self.mark(cell, tile);
         }
     }
 

@@ -178,7 +178,7 @@ impl<M: Machine> Ui<M> {
             picked = chosen;
             let features = world.tables.features(world.hero.kind_in(picked));
             if !features.contains(Features::SINGLE) {
-                return world.say(Message::NO_USE);
+                return world.say(Message::NO_PICK);
             }
         }
         world.use_pocket(event, pocket, picked, way);

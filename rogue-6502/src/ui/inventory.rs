@@ -4,11 +4,13 @@ use super::{Console, Lore, ROWS};
 use crate::actor::{ActorId, Kind};
 use crate::hero::POCKET_COUNT;
 use crate::tables::{Features, Traits};
-use crate::text::{Message, NEW_LINE, Name};
+use crate::text::{COLUMNS, Message, NEW_LINE};
 use crate::{Machine, World};
 
 /// Beneath the last pocket.
 const HINT_ROW: u8 = POCKET_COUNT + 3;
+/// What the engine's own wording of `Message::EQUIPPED` takes.
+const EQUIPPED_WIDTH: u8 = 9;
 
 /// Lists the pockets by letter under `question`, and returns the chosen one.
 pub fn choose<M: Machine>(
@@ -50,16 +52,39 @@ pub fn choose<M: Machine>(
     }
 }
 
-/// Prints a new row that says what `kind` does, unless the hero has yet to find that out.
+/// Prints a new row that says what `kind` does, or that the hero has yet to find that out.
 pub fn print_about<M: Machine>(
     console: &mut Console<M>,
     world: &World,
     lore: &mut impl Lore,
     kind: Kind,
 ) {
-    if world.name_of(kind) == Name::of(kind) {
-        console.put(NEW_LINE);
+    console.put(NEW_LINE);
+    if world.name_of(kind).is_other == 0 {
         console.print_packed(world, lore.about(kind));
+    } else {
+        console.print_message(world, Message::UNTRIED);
+    }
+}
+
+/// Adds to the row what the rules of a known `kind` tell of `id`, unless that would reach column `end`.
+pub fn print_details<M: Machine>(
+    console: &mut Console<M>,
+    world: &mut World,
+    id: ActorId,
+    kind: Kind,
+    end: u8,
+) {
+    let (row, start) = (console.row(), console.column());
+    if world.name_of(kind).is_other == 0 {
+        console.print_look(world, id, kind, b' ');
+    }
+    if console.column() >= end {
+        console.locate(row, start);
+        while console.column() < COLUMNS {
+            console.put(b' ');
+        }
+        console.locate(row, start);
     }
 }
 
@@ -71,13 +96,12 @@ fn list_pocket<M: Machine>(console: &mut Console<M>, world: &mut World, pocket: 
     console.put(NEW_LINE);
     console.put(b'A' + pocket);
     console.locate(console.row(), 3);
-    let name = world.name_of(kind);
-    console.print_name(world, name);
+    console.print_name(world, world.name_of(kind));
     let quantity = world.hero.quantities[usize::from(pocket % POCKET_COUNT)];
     if quantity > 1 {
         console.print_count(world, Message::QUANTITY, quantity);
     }
-    let is_worn = world.hero.slot_of(pocket).is_some();
+    let mut is_worn = world.hero.slot_of(pocket).is_some();
     if !world.tables.features(kind).contains(Features::SINGLE) {
     } else if world.tables.traits(kind).contains(Traits::AIMED) {
         console.print_count(world, Message::QUANTITY, charge);
@@ -85,10 +109,14 @@ fn list_pocket<M: Machine>(console: &mut Console<M>, world: &mut World, pocket: 
         console.print_count(world, Message::PLUS, charge);
     } else if charge != 0 && is_worn {
         console.print_count(world, Message::MINUS, charge.wrapping_neg());
+        // Only what is in use shows a curse, and the row has no room to say both.
+        is_worn = false;
     }
-    if name == Name::of(kind) {
-        console.print_look(world, ActorId::HERO, kind, b' ');
-    }
+    let end = match is_worn {
+        true => COLUMNS + 1 - EQUIPPED_WIDTH,
+        false => COLUMNS,
+    };
+    print_details(console, world, ActorId::HERO, kind, end);
     if is_worn {
         console.print_message(world, Message::EQUIPPED);
     }

@@ -6,7 +6,7 @@ use super::{Lore, Ui, inventory};
 use crate::actor::Field;
 use crate::geometry::Cell;
 use crate::tables::{CURSOR_TILE, Traits};
-use crate::text::Message;
+use crate::text::{COLUMNS, Message};
 use crate::{Machine, World};
 
 impl<M: Machine> Ui<M> {
@@ -41,7 +41,10 @@ impl<M: Machine> Ui<M> {
             id = world.remembered(id);
         }
         let (kind, is_seen) = (world.level.actors.kind(id), world.level.is_seen(cell));
+        let has_vitals = world.traits(id).contains(Traits::MONSTER) && !world.tables.is_format_1();
         let message = match is_seen {
+            // The row is needed for its health and its state.
+            true if has_vitals => Message::NAME,
             true => Message::LOOKING,
             false => Message::UNSEEN,
         };
@@ -51,16 +54,14 @@ impl<M: Machine> Ui<M> {
         if !is_seen || cell == world.hero_cell() || world.tables.is_format_1() {
             return;
         }
-        if world.traits(id).contains(Traits::MONSTER) {
+        if has_vitals {
             console.print_count(
                 world,
                 Message::VITALS,
                 world.level.actors[(Field::Health, id)],
             );
         }
-        if world.name_of(kind).is_other == 0 {
-            console.print_look(world, id, kind, b' ');
-        }
+        inventory::print_details(console, world, id, kind, COLUMNS);
         inventory::print_about(console, world, lore, kind);
     }
 }

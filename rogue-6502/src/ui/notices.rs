@@ -177,9 +177,6 @@ pub fn mourn<M: Machine>(console: &mut Console<M>, tables: &Tables, tune: Sound)
     console.put(b' ');
     console.print_brief(Brief::DISMISS);
     console.play_sound(tables, tune);
-    if tables.is_format_1() {
-        console.key();
-    } else {
-        console.wait_for_new_key(ESCAPE);
-    }
+    // The keys of a fight may still be coming.
+    while console.key() != ESCAPE && !tables.is_format_1() {}
 }

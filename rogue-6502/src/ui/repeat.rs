@@ -42,7 +42,7 @@ impl<M: Machine> Ui<M> {
             return;
         };
         if is_confused(world) || !may_start_run(world, way) {
-            return self.refuse(world, Message::NO_ROUTE);
+            return refuse(world, Message::NO_ROUTE, beside_hero(world, way));
         }
         let mut openings_before = (false, false);
         for step in 0..TURN_LIMIT {
@@ -70,7 +70,8 @@ impl<M: Machine> Ui<M> {
             let (text, page) = self.console.machine.pages();
             if goal == Goal::Unknown && (risks.is_none() || !route::is_unexplored(world, cell)) {
                 let Some(found) = route::find_unexplored(text, page, world) else {
-                    return self.refuse(world, Message::EXPLORED);
+                    let monster = self.view.find_monster(world);
+                    return refuse(world, Message::EXPLORED, monster.unwrap_or(ActorId::HERO));
                 };
                 (cell, risks) = (found, None);
             } else if goal == Goal::Cell && cell == world.hero_cell() {
@@ -82,7 +83,7 @@ impl<M: Machine> Ui<M> {
             }
             let way = route::next_step(page, world.hero_cell());
             let (Some(way), Some(ahead), false) = (way, risks, is_confused(world)) else {
-                return self.refuse(world, Message::NO_ROUTE);
+                return refuse(world, Message::NO_ROUTE, ActorId::HERO);
             };
             if world
                 .traits(beside_hero(world, way))
@@ -98,7 +99,7 @@ impl<M: Machine> Ui<M> {
                     if !fresh {
                         continue;
                     } else if risk == Risk::Barred {
-                        return self.refuse(world, Message::NO_ROUTE);
+                        return refuse(world, Message::NO_ROUTE, ActorId::HERO);
                     }
                 }
             }
@@ -107,33 +108,28 @@ impl<M: Machine> Ui<M> {
                 world.pass_over_item();
             }
             if !self.may_go_on(world) {
-                if goal == Goal::Unknown && !world.report.alarming {
-                    self.name_monster(world);
+                if goal == Goal::Unknown
+                    && !world.report.alarming
+                    && let Some(id) = self.view.find_monster(world)
+                {
+                    world.say_of(Message::DANGER, world.level.actors.kind(id));
                 }
                 return;
             }
         }
     }
+}
 
-    /// Says why the hero stays: `reason`, unless there is a better one.
-    fn refuse(&self, world: &mut World, reason: Message) {
-        if world.tables.is_format_1() {
-            world.say(Message::NO_ROUTE);
-        } else if is_confused(world) {
-            world.say(Message::DIZZY);
-        } else if !self.name_monster(world) {
-            world.say(reason);
-        }
+/// Says why the hero stays: `reason`, unless it is confusion, or `subject` is a monster.
+fn refuse(world: &mut World, mut reason: Message, subject: ActorId) {
+    if world.tables.is_format_1() {
+        reason = Message::NO_ROUTE;
+    } else if is_confused(world) {
+        reason = Message::DIZZY;
+    } else if world.is_hostile(subject) {
+        reason = Message::DANGER;
     }
-
-    /// Says whether there is one in view to name.
-    fn name_monster(&self, world: &mut World) -> bool {
-        let monster = self.view.find_monster(world);
-        if let Some(id) = monster {
-            world.say_of(Message::DANGER, world.level.actors.kind(id));
-        }
-        monster.is_some()
-    }
+    world.say_of(reason, world.level.actors.kind(subject));
 }
 
 fn is_confused(world: &World) -> bool {

@@ -29,6 +29,26 @@ fn an_ally_fights_is_fought_and_earns_the_hero_experience() {
 }
 
 #[test]
+fn an_ally_and_a_monster_do_not_sidestep_each_other_for_ever() {
+    let legend = "m partner state hunting; c freed_prisoner";
+    let ally = "kind freed_prisoner\n  state asleep\n    on turn: set ally 1, goto friendly";
+    let mut play = Arena::new(&["mc__@", "..__."], legend).with(ally).start();
+    for _ in 0..15 {
+        play.keys("KI");
+    }
+    assert!(play.wounds("partner") > 0);
+}
+
+#[test]
+fn a_captive_looks_different_once_freed() {
+    for captive in ["prisoner", "poacher"] {
+        let mut play = Arena::new(&["@c"], &format!("c {captive}")).start();
+        let chained = play.tile_beside(1, 0);
+        assert_ne!(play.keys("L").tile_beside(1, 0), chained);
+    }
+}
+
+#[test]
 fn an_ally_lets_a_sleeper_lie_and_tells_when_it_is_failing() {
     let blocks = "kind freed_prisoner\n  health 6\n  power 1\nkind hero\n  on start: set goal 99, set food 99";
     let arena = |legend| Arena::new(&["@c..m"], legend).with(blocks);

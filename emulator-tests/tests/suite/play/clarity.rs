@@ -58,12 +58,13 @@ fn a_held_key_cannot_wait_the_hero_to_death() {
 }
 
 #[test]
-fn a_held_key_does_not_dismiss_the_death_screen() {
+fn only_esc_dismisses_the_death_screen() {
     let mut play = Arena::new(&["@t..."], "t thorn")
         .health(3)
         .with(THORN)
         .start();
     assert!(play.press("LLLLLL").shows("YOU DIE."));
+    assert!(play.press("IL\r ").shows("YOU DIE."));
     assert!(play.press("\x1b").shows("THORN") && !play.shows("YOU DIE."));
 }
 
@@ -82,7 +83,8 @@ fn a_refused_command_says_why() {
         .carrying("reeling_potion key")
         .start();
     assert!(play.press("BL").shows("NOTHING THERE WILL SHUT"));
-    assert!(play.throw("key", "L").shows("YOU CANNOT"));
+    assert!(play.throw("key", "L").shows("WOULD DO NO GOOD"));
+    assert!(play.use_item("key").shows("CARRYING IT IS ENOUGH"));
     assert!(
         play.use_item("reeling_potion")
             .press("GL")
@@ -90,6 +92,7 @@ fn a_refused_command_says_why() {
     );
     let mut play = Arena::new(&["@m"], "m dummy").start();
     assert!(play.press("GL").shows("THE DUMMY IS NEAR"));
+    assert!(play.press(">").shows("NO WAY"));
 }
 
 #[test]
@@ -114,6 +117,7 @@ fn the_pack_explains_an_item_once_it_is_known() {
         .carrying("tonic tonic")
         .start();
     assert!(!play.press("U?C").shows("MINT") && !play.shows("HEALS 9"));
+    assert!(play.shows("USE IT TO FIND OUT"));
     assert!(play.press("CU?C").shows("TONIC HEALS 9\nTASTES OF MINT."));
 }
 

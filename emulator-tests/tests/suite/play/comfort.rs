@@ -58,7 +58,7 @@ fn travel_stops_at_the_sight_of_a_monster() {
 fn looking_names_cells_and_takes_no_time() {
     let mut play = Arena::new(&["@km#."], "m fungus").start();
     assert!(play.keys("XL").shows("YOU SEE: IRON KEY"));
-    assert!(play.keys("L").shows("YOU SEE: PUFFBALL"));
+    assert!(play.keys("L").shows("PUFFBALL  HEALTH 8"));
     assert!(play.keys("LL").shows("NOT SEEN"));
     assert_eq!(play.keys("\x1b").turns(), 0);
 }

@@ -108,6 +108,13 @@ fn water_hurts_what_is_fiery() {
 }
 
 #[test]
+fn the_drake_does_not_drown_out_of_sight() {
+    let mut play = Arena::new(&["@#m"], "m drake state stunned on floor_e").start();
+    assert_eq!(play.wait(3).wounds("drake"), 0);
+    assert!(!play.has_shown("HISSES"));
+}
+
+#[test]
 fn a_wisp_lights_grass_and_a_salamander_leaves_flames() {
     for (monster, row) in [("wisp", "@..ggm"), ("salamander", "@....m")] {
         let mut play = Arena::new(&[row], &format!("g grass; m {monster} state hunting")).start();
