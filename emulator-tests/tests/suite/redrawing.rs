@@ -1,13 +1,16 @@
 //! A step keeps notes and draws only differences. Neither may show, or change the game.
 
 use std::collections::BTreeMap;
+use std::sync::mpsc;
 
 use a2rogue::pack::Pack;
+use a2rogue::save::host_game;
 use anyhow::{Context, Result};
+use apple2_disk::Image;
 use emulator_tests::bot::{Bot, Outcome, Status};
 use emulator_tests::replay::{HostRun, expect_same_states};
 use rogue_6502::actor::Kind;
-use rogue_6502::host::Display;
+use rogue_6502::host::{Display, until_stopped};
 use rogue_6502::machine::{DIM, Screen};
 use rogue_6502::tables::Column;
 
@@ -42,13 +45,42 @@ fn lit(display: &Display, hero: u8) -> Result<BTreeMap<(isize, isize), u8>> {
         .collect())
 }
 
+/// A rest ends when a monster shows, which depends on where the view is, so each becomes its turns.
+fn without_rests(image: &Image, keys: &[u8]) -> Result<Vec<u8>> {
+    const WAIT: &[u8] = b"\x1b ";
+    let (sender, plainer) = mpsc::channel();
+    let (mut game, mut keys) = (host_game(image)?, Vec::from(keys).into_iter());
+    let waiter = sender.clone();
+    game.machine_mut().onlooker = Some(Box::new(move |_, _, waits_for_key| {
+        if !waits_for_key {
+            waiter.send(WAIT.to_vec()).unwrap();
+        }
+    }));
+    game.machine_mut().player = Some(Box::new(move |display| {
+        let key = keys.next()?;
+        let rests = key == b'R' && awaits_command(display);
+        sender
+            .send(if rests { WAIT.into() } else { vec![key] })
+            .ok()?;
+        Some(key)
+    }));
+    let Err(_stop) = until_stopped(|| game.run());
+    Ok(plainer.try_iter().flatten().collect())
+}
+
 #[test]
 fn starting_afresh_before_every_command_changes_neither_the_view_nor_the_game() -> Result<()> {
     let compiled = Pack::default_dungeon().compile()?;
     let hero = compiled.dungeon.tables.get(Column::Tile, Kind::HERO);
     let image = compiled.host_image()?;
-    let keys = Bot::new()?.first_run(Outcome::Won)?.keys;
+    let keys = without_rests(&image, &Bot::new()?.first_run(Outcome::Won)?.keys)?;
     let plain = HostRun::new(&image, &keys)?;
+
+    assert!(
+        plain.screens[keys.len()]
+            .visible_text()
+            .starts_with("VICTORY")
+    );
 
     let (mut longer, mut pairs) = (Vec::new(), Vec::new());
     for (index, &key) in keys.iter().enumerate() {
