@@ -30,13 +30,10 @@ fn an_ally_fights_is_fought_and_earns_the_hero_experience() {
 
 #[test]
 fn an_ally_and_a_monster_do_not_sidestep_each_other_for_ever() {
-    let legend = "m partner state hunting; c freed_prisoner";
-    let ally = "kind freed_prisoner\n  state asleep\n    on turn: set ally 1, goto friendly";
-    let mut play = Arena::new(&["mc__@", "..__."], legend).with(ally).start();
-    for _ in 0..15 {
-        play.keys("KI");
-    }
-    assert!(play.wounds("partner") > 0);
+    let blocks = "kind freed_prisoner\n  state asleep\n    on turn: set ally 1, goto friendly\n\
+        kind dancer\n  like partner\n  state asleep\n    on turn: goto hunting";
+    let arena = Arena::new(&["mc__@", "..__."], "m dancer; c freed_prisoner");
+    assert!(arena.with(blocks).start().wait(30).wounds("dancer") > 0);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use a2rogue::code::{self, Operation};
 use a2rogue::pack::Pack;
-use rogue_6502::actor::Kind;
+use rogue_6502::actor::{ActorId, Field, Kind};
+use rogue_6502::level::Level;
 use rogue_6502::script::{Argument, NOT, Need, Op, Operand, Var, key};
 use rogue_6502::tables::{Features, Tables, Traits};
 
@@ -95,6 +96,19 @@ fn sixty_monsters_three_bosses_and_75_items_that_differ_in_more_than_numbers() {
     let twins = Vec::from_iter(twins.map(|(item, _)| &dungeon.kind_names[usize::from(item.0)]));
     assert!(twins.iter().any(|name| *name == "dart"), "{twins:?}");
     assert!(twins.len() <= items.len() / 5, "{twins:?}");
+
+    // A monster's own rules are loaded with it.
+    let nature = |&monster: &Kind| {
+        let mut level = Level::EMPTY;
+        level.actors[(Field::Kind, ActorId(1))] = monster.0;
+        let loaded = dungeon.scenery(0, 0, &level).tables;
+        let shapes = rules(&loaded, monster).into_iter().map(|(shape, _)| shape);
+        (loaded.traits(monster).bits(), BTreeSet::from_iter(shapes))
+    };
+    let natures = Vec::from_iter(monsters.iter().map(nature));
+    let has_twin = |own: &_| natures.iter().filter(|other| *other == own).count() > 1;
+    let twins = natures.iter().filter(|own| has_twin(own)).count();
+    assert!((2..=monsters.len() / 5).contains(&twins), "{twins}");
 }
 
 #[test]
