@@ -2,7 +2,6 @@
 
 ENGINE := disk/engine
 BOOT_OBJECTS := $(patsubst boot-6502/%.s,build/boot/%.o,$(wildcard boot-6502/*.s))
-GAME_ASM := rogue-6502/src/bin/rogue
 
 PROGRAM_OUT := build/engine
 # Crates of one file, which are compiled for the 6502 without cargo.
@@ -37,6 +36,6 @@ kernel: $(BOOT_OBJECTS)
 	@mkdir -p $(ENGINE)
 	ld65 -C boot-6502/link.cfg -o $(ENGINE) -m build/boot/map -Ln build/boot/labels $(sort $^)
 
-build/boot/%.o: boot-6502/%.s $(wildcard boot-6502/*.inc) apple2-hal/asm/hardware.inc $(GAME_ASM)/unpack.inc
+build/boot/%.o: boot-6502/%.s $(wildcard boot-6502/*.inc) apple2-hal/asm/hardware.inc
 	@mkdir -p $(@D)
-	ca65 -g -I apple2-hal/asm -I $(GAME_ASM) -o $@ $<
+	ca65 -g -I apple2-hal/asm -o $@ $<

@@ -203,7 +203,7 @@ begin:  lda block
         clc
         jmp reset_tries
 
-; Reads `block` to `buffer`, or for READ_AHEAD only to the cache, and returns the error or 0.
+; Reads `block` to `buffer`, or for READ_AHEAD and READ_IDLY only to the cache. Returns the error or 0.
 ;
 ; A block that is not in the cache brings its whole track there. No block is served from it
 ; twice or after it is written, and all of it is void after the motor stops or an error.
@@ -216,7 +216,27 @@ floppy_read:
         bne @fill
         jsr block_is_held
         bne @deliver
-@fill:  jsr forget_track
+@fill:  lda call
+        cmp #READ_IDLY
+        bne @seek
+        ; A track at a time, so that a key can stop it.
+        lda track
+        asl
+        ldx head
+        cmp head
+        beq @seek
+        bcs :+
+        .repeat 4
+        dex
+        .endrepeat
+:       inx
+        inx
+        txa
+        jsr step_and_settle
+        bit KEYBOARD
+        bpl @fill
+        bmi transferred
+@seek:  jsr forget_track
         lda track
         sta cached_track
         lda #SECTORS
@@ -237,6 +257,12 @@ floppy_read:
         dec ahead
         beq @deliver
 @passed:
+        lda call
+        cmp #READ_IDLY
+        bne :+
+        bit KEYBOARD
+        bmi transferred
+:
         ; Another block's bad sector is given one turn of the disk, no more.
         lda tries
         cmp #TRIES - SECTORS
@@ -245,8 +271,9 @@ floppy_read:
         beq @next
 @deliver:
         lda call
-        eor #READ_AHEAD
-        beq finish
+        cmp #READ_AHEAD
+        lda #0
+        bcs finish
         jsr copy_block
         lda #COPY_TICKS
         jsr count_ticks
@@ -333,8 +360,10 @@ write_protected:
         lda #WRITE_PROTECTED
         jmp finish_void
 
-; Returns 0 if the disk can be written.
+; Returns 0 if the disk can be written. In place of a buffer come the ticks that the caller has spent.
 floppy_sense:
+        lda buffer
+        jsr count_ticks
         jsr begin
         jsr is_protected
         bmi write_protected

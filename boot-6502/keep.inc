@@ -7,7 +7,7 @@
 CARD_COPIES     = 10            ; bank 1, and the start of bank 2, whose rest is the program's
 AUX_COPIES      = 90
 FIRST_AUX_PAGE  = $08
-PAGE_TICKS      = 27            ; that copying a page takes at least
+BLOCK_TICKS     = 50            ; that copying a block takes at least
 READ_MAIN       = $C002         ; write; one more reads auxiliary memory instead
 WRITE_MAIN      = $C004         ; likewise
 NO_ROOM         = $48
@@ -16,7 +16,6 @@ NOT_KEPT        = $46
 from_page       = buffer
 to_page         = page_pointer
 copy_number     = pointer
-next_page       = scratch
 
         .pushseg
         .segment "KERNEL_BSS"
@@ -79,17 +78,15 @@ recall: jsr take_copy
 copy_pages:
         lda copy_number
         asl
-        sta next_page
-@page:  lda next_page
         bit room
         .assert AUX_COPIES & $40 && CARD_COPIES < $40, error
         bvc @in_card
         sta READ_MAIN + 1 - from_page,x
         .assert WRITE_MAIN - READ_MAIN = to_page - from_page, error
-        clc
         adc #FIRST_AUX_PAGE
         bne @copy
 @in_card:
+        pha
         and #16
         eor #16
         lsr
@@ -97,31 +94,33 @@ copy_pages:
         lda CARD_RAM,y
         lda CARD_RAM,y
         .assert CARD_RAM_BANK_1 = CARD_RAM + 8, error
-        lda next_page
+        pla
         and #15
         ora #>CARD_BANKS
 @copy:  sta 1,x
         ldy #0
         sty 0,x
-:   .repeat 4
+        ; Both pages at once: the first by its address, and the second by the pointers.
+        lda from_page
+        sta @from + 1
+        lda from_page + 1
+        sta @from + 2
+        lda to_page
+        sta @to + 1
+        lda to_page + 1
+        sta @to + 2
+        inc from_page + 1
+        inc to_page + 1
+@from:  lda $FFFF,y
+@to:    sta $FFFF,y
         lda (from_page),y
         sta (to_page),y
         iny
-    .endrepeat
-        bne :-
-        inc from_page + 1
-        inc to_page + 1
+        bne @from
         sta READ_MAIN - from_page,x
-        txa
-        tay
-        lda #PAGE_TICKS
+        lda #BLOCK_TICKS
         jsr count_ticks
         tya
-        tax
-        inc next_page
-        lda next_page
-        and #1
-        bne @page
         rts
 
 ; Returns the copy's number in X, with the carry set if there is no room for it.

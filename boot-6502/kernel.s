@@ -1,5 +1,5 @@
 ; KERNEL: stands in for ProDOS. It moves into the language card, starts the first
-; *.SYSTEM file, and answers READ_BLOCK, WRITE_BLOCK, GET_PREFIX, QUIT and four calls of its own.
+; *.SYSTEM file, and answers READ_BLOCK, WRITE_BLOCK, GET_PREFIX, QUIT and five calls of its own.
 
         .include "hardware.inc"
         .include "kernel.inc"
@@ -16,6 +16,8 @@ BAD_COUNT       = $04
 NO_DEVICE       = $28
 
 volume_name     = directory + 4
+last_unit       = GLOBAL_PAGE + $30     ; DEVNUM
+units           = GLOBAL_PAGE + $32     ; DEVLST, after DEVCNT, which is 0 for one unit
 
 CARD_CODE       = $F800
 NMI_VECTOR      = $FFFA
@@ -36,12 +38,19 @@ prefix:         .res 18
         ldy #0
 @global:
         lda #0
-        cpy #<__GLOBALS_SIZE__
+        cpy #<enter
+        bcc :+
+        cpy #<(enter + __GLOBALS_SIZE__)
         bcs :+
-        lda __GLOBALS_LOAD__,y
+        lda __GLOBALS_LOAD__ - <enter,y
 :       sta GLOBAL_PAGE,y
         iny
         bne @global
+        ldx #ENTRIES_SIZE - 1
+:       lda entries,x
+        sta GLOBAL_PAGE,x
+        dex
+        bpl :-
 
         ; A II+ keeps its language card switched in through Reset, so the vectors go first.
         bit CARD_WRITE
@@ -133,18 +142,14 @@ to:     sta NMI_VECTOR & $FF00,y
 vectors:
         .addr ignore_interrupt, reset_in_card, ignore_interrupt
 
-        .segment "GLOBALS"
+; The start of the global page.
+entries:
         jmp enter
         .res 3
         rts                     ; no clock
-        .res $30 - 7
+ENTRIES_SIZE = * - entries
 
-last_unit:                      ; DEVNUM
-        .res 1
-        .byte 0                 ; DEVCNT: one less than the number of units
-units:  .res 14                 ; DEVLST
-        .assert last_unit = $BF30, lderror, "DEVNUM has moved"
-
+        .segment "GLOBALS"
 enter:  php
         sei
         bit CARD_RAM
@@ -250,11 +255,11 @@ answer: ldx #CALLS - 1
         pha
         rts
 
-.define HANDLERS transfer - 1, transfer - 1, get_prefix - 1, quit - 1, keep - 1, recall - 1, transfer - 1, transfer - 1
-calls:  .byte READ_BLOCK, WRITE_BLOCK, GET_PREFIX, QUIT, KEEP_BLOCK, RECALL_BLOCK, READ_AHEAD, SENSE_NOTCH
+.define HANDLERS transfer - 1, transfer - 1, get_prefix - 1, quit - 1, keep - 1, recall - 1, transfer - 1, transfer - 1, transfer - 1
+calls:  .byte READ_BLOCK, WRITE_BLOCK, GET_PREFIX, QUIT, KEEP_BLOCK, RECALL_BLOCK, READ_AHEAD, SENSE_NOTCH, READ_IDLY
 CALLS = * - calls
 parameter_counts:
-        .byte 3, 3, 1, 4, 3, 3, 3, 3
+        .byte 3, 3, 1, 4, 3, 3, 3, 3, 3
 handlers_low:
         .lobytes HANDLERS
 handlers_high:

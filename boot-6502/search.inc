@@ -88,7 +88,10 @@ recalibrate:
         jsr step_to
         lda #SETTLE_TICKS
         jsr delay
-        jsr seek
+        lda track
+        asl
+step_and_settle:
+        jsr step_to
         lda #SETTLE_TICKS
 finish_settling:
         jsr delay

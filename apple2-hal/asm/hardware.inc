@@ -58,6 +58,7 @@ KEEP_BLOCK      = $8A
 RECALL_BLOCK    = $8B
 READ_AHEAD      = $8C
 SENSE_NOTCH     = $8D
+READ_IDLY       = $8E
 
 ; A taken branch costs one more cycle if it crosses a page.
 .macro timed branch, target

@@ -39,6 +39,7 @@ const KEEP_BLOCK: u8 = 0x8A;
 const RECALL_BLOCK: u8 = 0x8B;
 const READ_AHEAD: u8 = 0x8C;
 const SENSE_NOTCH: u8 = 0x8D;
+const READ_IDLY: u8 = 0x8E;
 
 // Each returns an error code, or 0.
 assembly! {
@@ -88,10 +89,28 @@ impl Disk {
         check(prodos_transfer(number, core::ptr::null_mut(), READ_AHEAD))
     }
 
+    /// As [`Self::read_ahead`], but it stops when a key is pressed, and leaves that to be read.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn read_idly(&mut self, number: u16) -> Result<(), DiskError> {
+        check(prodos_transfer(number, core::ptr::null_mut(), READ_IDLY))
+    }
+
     /// Whether our kernel finds a floppy with its notch open. Otherwise only a write can tell.
     /// It starts the motor, and does not wait.
     pub fn is_known_writable(&mut self) -> bool {
         prodos_transfer(0, core::ptr::null_mut(), SENSE_NOTCH) == 0
+    }
+
+    /// Tells our kernel that the program has worked for at least `ticks` x 128 cycles since it last
+    /// used the disk. That much less of the spin-up is then waited for before a write.
+    pub fn count_work(&mut self, ticks: u8) {
+        prodos_transfer(
+            0,
+            core::ptr::without_provenance_mut(ticks.into()),
+            SENSE_NOTCH,
+        );
     }
 
     /// Asks for `block` to be kept in memory as a copy of that number, and says whether it is.

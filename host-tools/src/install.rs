@@ -2,11 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use apple2_disk::{Entry, Error, FileOptions, Image, Placement, Volume};
-use rogue_6502::store::{CONF_NAME, DATA_NAME, JOURNAL_NAME, STATES_NAME};
+use rogue_6502::store::{CONF_NAME, DATA_NAME, JOURNAL_NAME, PROGRAM_NAME as PROGRAM, STATES_NAME};
 
 use crate::save::GameDisk;
 
-const PROGRAM: &str = "ROGUE.SYSTEM";
 /// No kernel: the other volume has one already.
 pub(crate) const FILES: [&str; 5] = [PROGRAM, DATA_NAME, CONF_NAME, STATES_NAME, JOURNAL_NAME];
 /// The longest path that a launcher can hand to a system program.

@@ -2,7 +2,7 @@
 
 use rogue_6502::World;
 use rogue_6502::machine::{TILE_SIZE, Tiles};
-use rogue_6502::store::library::{Card, Loader};
+use rogue_6502::store::library::Loader;
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -19,7 +19,7 @@ impl Library {
         for (number, part) in (1..).zip(&self.parts) {
             let mut at = 0;
             while loader.wants_part(number)
-                && let Some(card) = Card::take(part, &mut at)
+                && let Some(card) = loader.take_wanted(part, &mut at)
             {
                 if let Some(slots) = loader.install(&card, &mut world.tables) {
                     let length = slots.len() * TILE_SIZE;

@@ -43,16 +43,28 @@ impl DiskError {
     pub const SWITCHED: Self = Self(core::num::NonZeroU8::new(0x2E).unwrap());
 }
 
+/// How to read ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Haste {
+    AtOnce,
+    /// A key stops it, and is left to be read.
+    Idly,
+}
+
 pub trait Drive {
     fn read_block(&mut self, number: u16, block: &mut Block) -> Result<(), DiskError>;
 
     /// Does what `store::packing::unpack` does, for a block of ROGUE.DATA whose seal is right.
     fn unpack(block: &Block, at: usize, target: &mut [u8], done: usize) -> Option<usize>;
 
+    /// Runs the expander that has been loaded into `page`, on the overlay at `start` there.
+    /// Only the 6502 has a use for the result.
+    fn expand(_page: &mut HiresPage, _start: usize) {}
+
     fn write_block(&mut self, number: u16, block: &Block) -> Result<(), DiskError>;
 
     /// Reads a block only as far as the kernel's cache.
-    fn read_ahead(&mut self, _number: u16) -> Result<(), DiskError> {
+    fn read_ahead(&mut self, _number: u16, _haste: Haste) -> Result<(), DiskError> {
         Err(DiskError::NO_SUCH_CALL)
     }
 
@@ -61,6 +73,9 @@ pub trait Drive {
     fn is_known_writable(&mut self) -> bool {
         false
     }
+
+    /// Counts `ticks` x 128 cycles of work, since the disk was last used, towards its spin-up.
+    fn count_work(&mut self, _ticks: u8) {}
 
     /// Asks the kernel to keep a copy of `block`. It has room only for those with low numbers.
     fn keep(&mut self, _copy: u8, _block: &Block) {}

@@ -1,6 +1,6 @@
 //! Floppies that the game only just fits.
 
-use a2rogue::image::{BuildOptions, build};
+use a2rogue::image::{BuildOptions, Built, build};
 use a2rogue::pack::Pack;
 use anyhow::Result;
 use apple2_disk::{Container, Volume};
@@ -53,31 +53,52 @@ fn the_default_dungeon_plays_and_saves_beside_prodos() -> Result<()> {
 }
 
 #[test]
-fn a_puzzle_that_was_left_out_gives_its_reward_at_once() -> Result<()> {
+fn a_puzzle_plays_until_it_is_left_out_and_then_gives_its_reward_at_once() -> Result<()> {
     let compiled = dungeon_of(13).compile()?;
-    let sizes = (12_000..24_000).step_by(1024);
-    let mut disks = sizes.map(|size| build(&compiled.dungeon, &beside_prodos(size)?));
-    let lacks_puzzles = |extra: &&str| extra.contains("puzzles");
-    let fullest = disks.find_map(|built| {
-        built
-            .ok()
-            .filter(|built| built.left_out.iter().any(lacks_puzzles))
-    });
-    let mut apple = Apple2::with_disk(Model::IIPlus, fullest.expect("one is full").image);
-    apple.type_keys("N\nJ")?;
-    assert!(apple.shows("ELIXIR"), "{}", apple.text());
+    let build = |&blocks: &usize| build(&compiled.dungeon, &beside_prodos(blocks * 512)?);
+    let has_puzzles = |built: Built| !built.left_out.iter().any(|extra| extra.contains("puzzles"));
+    let sizes = Vec::from_iter(20..52);
+    let first_without = sizes.partition_point(|size| build(size).is_ok_and(has_puzzles));
+    for (size, words) in [(first_without - 1, "MOVES"), (first_without, "ELIXIR")] {
+        let mut apple = Apple2::with_disk(Model::IIPlus, build(&sizes[size])?.image);
+        apple.type_keys("N\nJ")?;
+        assert!(apple.shows(words), "{}", apple.text());
+    }
     Ok(())
 }
 
+/// The first release's `a2rogue` built this with no block to spare.
+fn fullest_pack_of_the_first_release() -> Pack {
+    let more = (1..=5).map(|number| format!("level more_{number}\n  size 20\n"));
+    Pack::extending_default(&format!(
+        "dungeon\n  levels more_5 more_1 more_2 more_3 more_4 oubliette drains grotto lower_cells \
+         upper_cells foundry slag_caves library ossuary summit\n{}",
+        String::from_iter(more)
+    ))
+}
+
 #[test]
-fn a_pack_with_as_many_levels_as_the_first_release_took_still_fits() -> Result<()> {
-    let levels =
-        String::from_iter((1..=4).map(|number| format!("level more_{number}\n  size 20\n")));
-    let image = Pack::extending_default(&levels)
-        .compile()?
-        .image(Container::Po)?;
-    let mut apple = Apple2::with_disk(Model::IIPlus, image);
-    apple.type_keys("N\nS")?;
-    assert!(apple.shows("SAVED"), "{}", apple.text());
+fn a_pack_that_filled_the_floppy_of_the_first_release_still_fits() -> Result<()> {
+    let compiled = fullest_pack_of_the_first_release().compile()?;
+    let built = build(&compiled.dungeon, &Container::Po.into())?;
+    assert!(
+        built
+            .left_out
+            .iter()
+            .all(|extra| extra.ends_with("picture"))
+    );
+    a2til::check(&built.image)?;
+    // These keys need every overlay but the puzzle's and the library's.
+    let mut roomy = Apple2::with_disk(Model::IIPlus, compiled.image(Container::TwoMg)?);
+    let mut full =
+        [Model::IIPlus, Model::IIe].map(|model| Apple2::with_disk(model, built.image.clone()));
+    for keys in ["H", " N7\n", "?", " M", " S"] {
+        roomy.type_keys(keys)?;
+        for apple in &mut full {
+            apple.type_keys(keys)?;
+            assert_eq!(apple.text(), roomy.text(), "{keys:?}");
+        }
+    }
+    assert!(roomy.shows("SAVED"), "{}", roomy.text());
     Ok(())
 }

@@ -35,67 +35,130 @@ impl Run {
     }
 }
 
-/// Nearly the cheapest runs for `bytes`. The last has no repeat.
-fn parse(bytes: &[u8]) -> Vec<Run> {
-    // The fewest bits that reach each place, and the run that they end in or are in the middle of.
-    let mut best = vec![(u32::MAX, Run::default()); bytes.len() + 1];
-    best[0].0 = 0;
-    let (mut latest, mut earlier) = (vec![u16::MAX; 1 << 16], vec![u16::MAX; bytes.len()]);
-    let mut covered = 0;
-    for at in 0..bytes.len() {
-        let (cost, run) = best[at];
-        let count = if run.length == 0 { run.count } else { 0 };
-        let mut offer = |end: usize, cost: u32, run| {
-            if cost < best[end].0 {
-                best[end] = (cost, run);
-            }
-        };
-        let longer = Run {
-            count: count + 1,
-            ..Run::default()
-        };
-        offer(
-            at + 1,
-            cost + 8 + count_bits(count + 1) - count_bits(count),
-            longer,
-        );
+/// Finds what each place of some bytes can repeat, from the first place on.
+pub(super) struct Repeats<'a> {
+    bytes: &'a [u8],
+    /// The latest place with each two bytes, and for each place so far, the one before it with the same two.
+    latest: Vec<u16>,
+    earlier: Vec<u16>,
+    covered: usize,
+}
+
+impl<'a> Repeats<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            latest: vec![u16::MAX; 1 << 16],
+            earlier: Vec::new(),
+            covered: 0,
+        }
+    }
+
+    /// For the next place, each length that it can repeat, with the least distance.
+    pub fn at_next_place(&mut self) -> Vec<(usize, usize)> {
+        let (bytes, at, mut repeats) = (self.bytes, self.earlier.len(), Vec::new());
         let Some(&pair) = bytes[at..].first_chunk() else {
-            continue;
+            return repeats;
         };
-        earlier[at] = std::mem::replace(
-            &mut latest[usize::from(u16::from_le_bytes(pair))],
-            at as u16,
-        );
+        let latest = &mut self.latest[usize::from(u16::from_le_bytes(pair))];
+        self.earlier.push(std::mem::replace(latest, at as u16));
         // Inside a long repeat there is little to gain, and much to search.
-        if at + 32 < covered {
-            continue;
+        if at + 32 < self.covered {
+            return repeats;
         }
         let places = std::iter::successors(Some(at), |&from| {
-            Some(usize::from(earlier[from])).filter(|&from| from < at)
+            Some(usize::from(self.earlier[from])).filter(|&from| from < at)
         });
-        // Nearer places come first and never cost more, so a further one must be longer.
-        let mut longest = 1;
         for from in places.skip(1).take(CANDIDATES) {
-            let pairs = bytes[from..].iter().zip(&bytes[at..]).take(LONGEST);
-            let (same, distance) = (pairs.take_while(|(a, b)| a == b).count(), at - from);
-            for length in longest + 1..=same {
-                let run = Run {
-                    count,
-                    length,
-                    distance,
-                };
-                offer(at + length, cost + REPEAT_TOLL + 1 + run.repeat_bits(), run);
-            }
-            longest = longest.max(same);
+            let same = same_length(bytes, from, at);
+            repeats.extend((repeats.len() + 2..=same).map(|length| (length, at - from)));
         }
-        covered = covered.max(at + longest);
+        self.covered = self.covered.max(at + repeats.len() + 1);
+        repeats
     }
-    let (mut runs, mut end) = (Vec::new(), bytes.len());
-    if best[end].1.length != 0 || end == 0 {
-        runs.push(Run::default());
+}
+
+/// Bytes, among which are those that bits are taken from.
+#[derive(Clone, Default)]
+pub(super) struct BitWriter {
+    pub bytes: Vec<u8>,
+    /// The byte that takes the next bit, and how many more it has room for.
+    bits_at: usize,
+    bits_left: u8,
+}
+
+impl BitWriter {
+    pub fn put_bit(&mut self, bit: bool) {
+        if self.bits_left == 0 {
+            (self.bits_at, self.bits_left) = (self.bytes.len(), 8);
+            self.bytes.push(0);
+        }
+        self.bits_left -= 1;
+        self.bytes[self.bits_at] |= u8::from(bit) << self.bits_left;
     }
+}
+
+/// Nearly the cheapest runs for `bytes`. The last has no repeat.
+fn parse(bytes: &[u8]) -> Vec<Run> {
+    // The fewest bits that reach each place, at the end of a run and among its first bytes.
+    // There, the distance is that of the run before.
+    let mut ended = vec![(u32::MAX / 2, Run::default()); bytes.len() + 1];
+    let mut begun = ended[0];
+    ended[0].0 = 0;
+    let mut repeats = Repeats::new(bytes);
+    for at in 0..bytes.len() {
+        let fresh = (
+            ended[at].0 + 1,
+            Run {
+                count: 0,
+                ..ended[at].1
+            },
+        );
+        let mut offer = |cost: u32, run: Run| {
+            if cost + REPEAT_TOLL < ended[at + run.length].0 {
+                ended[at + run.length] = (cost + REPEAT_TOLL, run);
+            }
+        };
+        let (cost, run) = if begun.0 + 1 < fresh.0 {
+            (begun.0 + 1, begun.1)
+        } else {
+            fresh
+        };
+        for (length, distance) in repeats.at_next_place() {
+            let run = Run {
+                length,
+                distance,
+                ..run
+            };
+            offer(cost + run.repeat_bits(), run);
+        }
+        if begun.1.distance != 0 {
+            for length in 1..=same_length(bytes, at - begun.1.distance, at) {
+                offer(begun.0 + 1 + bits_of(length), Run { length, ..begun.1 });
+            }
+        }
+        let [fresh, longer] = [fresh, begun].map(|(cost, run)| {
+            let count = run.count + 1;
+            (
+                cost + 8 + count_bits(count) - count_bits(run.count),
+                Run {
+                    count,
+                    length: 0,
+                    ..run
+                },
+            )
+        });
+        begun = if longer.0 < fresh.0 { longer } else { fresh };
+    }
+    let mut end = bytes.len();
+    let mut runs = vec![if begun.0 < ended[end].0 {
+        begun.1
+    } else {
+        Run::default()
+    }];
+    end -= runs[0].count;
     while end > 0 {
-        let run = best[end].1;
+        let run = ended[end].1;
         runs.push(run);
         end -= run.count + run.length;
     }
@@ -103,117 +166,130 @@ fn parse(bytes: &[u8]) -> Vec<Run> {
     runs
 }
 
-/// `bytes` compressed in one piece, with no regard for blocks.
-pub fn compress(bytes: &[u8]) -> Vec<u8> {
-    let mut compressor = Compressor::default();
-    compressor.add_runs(bytes, |_| usize::MAX / 2);
-    compressor.file
+/// How many bytes from `at` on can be repeated `from` an earlier place.
+fn same_length(bytes: &[u8], from: usize, at: usize) -> usize {
+    let pairs = bytes[from..].iter().zip(&bytes[at..]).take(LONGEST);
+    pairs.take_while(|(a, b)| a == b).count()
 }
 
 /// A file of blocks, not yet sealed, that resources are added to.
 #[derive(Clone, Default)]
 pub struct Compressor {
-    file: Vec<u8>,
-    /// The byte that takes the next bit, and how many more it has room for.
-    bits_at: usize,
-    bits_left: u8,
+    file: BitWriter,
 }
 
 impl Compressor {
     pub fn block_count(&self) -> usize {
-        self.file.len().div_ceil(BLOCK_SIZE)
+        self.file.bytes.len().div_ceil(BLOCK_SIZE)
     }
 
     /// Makes the next resource start a block.
     pub fn align(&mut self) {
-        self.file.resize(self.block_count() * BLOCK_SIZE, FILLER);
+        self.file
+            .bytes
+            .resize(self.block_count() * BLOCK_SIZE, FILLER);
     }
 
     /// Starts a block with `bytes` as they are, and returns their offset.
     pub fn add_plain(&mut self, bytes: &[u8]) -> usize {
         assert!(bytes.len() <= SEAL);
         self.align();
-        self.file.extend(bytes);
-        self.file.len() - bytes.len()
+        self.file.bytes.extend(bytes);
+        self.file.bytes.len() - bytes.len()
     }
 
     /// Adds a resource, and returns its offset.
     pub fn add(&mut self, bytes: &[u8]) -> usize {
-        let room = |length: usize| SEAL - length % BLOCK_SIZE;
-        if room(self.file.len()) <= LEAVING_BITS.div_ceil(8) as usize {
+        if self.room() <= LEAVING_BITS.div_ceil(8) as usize {
             self.align();
         }
-        let start = self.file.len();
-        self.add_runs(bytes, room);
+        let start = self.file.bytes.len();
+        self.add_runs(bytes);
         start
     }
 
-    /// `room` says how many more bytes the block takes, in a file of that length.
-    fn add_runs(&mut self, mut bytes: &[u8], room: impl Fn(usize) -> usize) {
-        self.bits_left = 0;
-        for mut run in parse(bytes) {
-            loop {
-                let fits = |count: usize, more_bits: u32| {
-                    let bits = 1 + count_bits(count) + more_bits;
-                    let new_bits = bits.saturating_sub(self.bits_left.into());
-                    count + new_bits.div_ceil(8) as usize <= room(self.file.len())
-                };
-                let (mut count, ending_bits) = match run {
-                    _ if run.count > LONGEST => (LONGEST, bits_of(NO_REPEAT.into()) + LEAVING_BITS),
-                    Run { length: 0, .. } => (run.count, bits_of(END.into())),
-                    _ => (run.count, run.repeat_bits() + LEAVING_BITS),
-                };
-                let ends_block = !fits(count, ending_bits);
-                while ends_block && !fits(count, bits_of(NEXT_BLOCK.into())) {
-                    count -= 1;
-                }
-                self.put_bit(count == 0);
-                if count != 0 {
-                    self.put_number(count as u8);
-                    self.file.extend(&bytes[..count]);
-                }
-                (bytes, run.count) = (&bytes[count..], run.count - count);
-                if ends_block {
-                    self.put_number(NEXT_BLOCK);
-                    self.align();
-                    self.bits_left = 0;
-                } else if run.count != 0 {
-                    self.put_number(NO_REPEAT);
-                } else {
-                    break;
-                }
+    /// How many more bytes the last block takes.
+    fn room(&self) -> usize {
+        SEAL - self.file.bytes.len() % BLOCK_SIZE
+    }
+
+    fn add_runs(&mut self, mut bytes: &[u8]) {
+        self.file.bits_left = 0;
+        let (mut runs, mut last_distance) = (parse(bytes).into_iter(), None);
+        let mut run = runs.next().expect("there is a last run");
+        loop {
+            let is_same = run.count != 0 && last_distance == Some(run.distance);
+            if run.length == 1 && !is_same {
+                // The distance was left behind in the last block, and one byte is not worth another.
+                let count = run.count + 1;
+                run = runs.next().expect("the last run has no repeat");
+                run.count += count;
+                continue;
             }
-            if run.length == 0 {
+            let ending_bits = match run {
+                _ if run.count > LONGEST => bits_of(NO_REPEAT.into()) + LEAVING_BITS,
+                Run { length: 0, .. } => bits_of(END.into()),
+                _ if is_same => bits_of(run.length) + LEAVING_BITS,
+                _ => run.repeat_bits() + LEAVING_BITS,
+            };
+            let mut count = run.count.min(LONGEST);
+            let ends_block = !self.has_room_for(count, ending_bits);
+            while ends_block && !self.has_room_for(count, bits_of(NEXT_BLOCK.into())) {
+                count -= 1;
+            }
+            run.count -= count;
+            let is_repeated = !ends_block && run.count == 0 && run.length != 0;
+            self.file.put_bit(count == 0);
+            if count != 0 {
+                self.put_number(count as u8);
+                self.file.bytes.extend(&bytes[..count]);
+                self.file.put_bit(is_repeated && is_same);
+                bytes = &bytes[count..];
+            }
+            if is_repeated {
+                self.put_repeat(run, is_same);
+                (bytes, last_distance) = (&bytes[run.length..], Some(run.distance));
+                run = runs.next().expect("the last run has no repeat");
+            } else if ends_block {
+                self.put_number(NEXT_BLOCK);
+                self.align();
+                (self.file.bits_left, last_distance) = (0, None);
+            } else if run.count != 0 {
+                self.put_number(NO_REPEAT);
+            } else {
                 return self.put_number(END);
             }
-            let [low, high] = (run.distance as u16 - 1).to_le_bytes();
-            self.put_number(high + 1);
-            self.file.push(low);
-            self.put_number(run.length as u8 - 1);
-            bytes = &bytes[run.length..];
         }
     }
 
-    fn put_bit(&mut self, bit: bool) {
-        if self.bits_left == 0 {
-            (self.bits_at, self.bits_left) = (self.file.len(), 8);
-            self.file.push(0);
+    /// Whether the block takes a run with `count` bytes, and `ending_bits` after them.
+    fn has_room_for(&self, count: usize, ending_bits: u32) -> bool {
+        let bits = 1 + count_bits(count) + u32::from(count != 0) + ending_bits;
+        let new_bits = bits.saturating_sub(self.file.bits_left.into());
+        count + new_bits.div_ceil(8) as usize <= self.room()
+    }
+
+    fn put_repeat(&mut self, run: Run, has_last_distance: bool) {
+        if has_last_distance {
+            return self.put_number(run.length as u8);
         }
-        self.bits_left -= 1;
-        self.file[self.bits_at] |= u8::from(bit) << self.bits_left;
+        let [low, high] = (run.distance as u16 - 1).to_le_bytes();
+        self.put_number(high + 1);
+        self.file.bytes.push(low);
+        self.put_number(run.length as u8 - 1);
     }
 
     fn put_number(&mut self, number: u8) {
         for place in (0..number.ilog2()).rev() {
-            self.put_bit(true);
-            self.put_bit(number >> place & 1 != 0);
+            self.file.put_bit(true);
+            self.file.put_bit(number >> place & 1 != 0);
         }
-        self.put_bit(false);
+        self.file.put_bit(false);
     }
 
     pub fn into_blocks(mut self) -> Vec<Block> {
         self.align();
-        self.file.as_chunks().0.to_vec()
+        self.file.bytes.as_chunks().0.to_vec()
     }
 }
 

@@ -9,44 +9,43 @@ use anyhow::{Result, ensure};
 use rogue_6502::machine::{BLOCK_SIZE, Block, TILE_SIZE};
 use rogue_6502::puzzle::{Catalogue, MAX_PUZZLES};
 use rogue_6502::store::MAX_LEVELS;
-use rogue_6502::store::checksum::{SEAL, seal};
+use rogue_6502::store::checksum::{Checksum, SEAL, seal};
 use rogue_6502::store::data::{
-    ABOUT_PAGES, Copies, Directory, LevelEntries, LevelEntry, LibraryPart, Locator, MAX_BLOCKS,
-    Poster, Resource, SIGNATURE, salt,
+    ABOUT_PAGES, Copies, DENSE_UNIT, Directory, EXPANDER_OFFSET, LevelEntries, LevelEntry,
+    LibraryPart, Locator, MAX_BLOCKS, OVERLAY_COUNT, Poster, Resource, SIGNATURE, salt,
 };
 use rogue_6502::store::library::MAX_PARTS;
-use rogue_6502::store::states::FILLER;
+use rogue_6502::store::states::{FILLER, part};
 use rogue_6502::tables::List;
 use rogue_6502::text::{COLUMNS, Message, Sound};
 use rogue_6502::ui::FIRST_VISIBLE_ROW;
 
 use super::Engine;
 use super::compress::Compressor;
+use super::dense::Stream;
 use crate::dungeon::{Dungeon, DungeonLevel, hash};
 use crate::library::Library;
 
 /// What is given up for room on the disk.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Default)]
 pub struct Savings {
     /// A section starts in the last block of the one before, which takes a little longer to read.
     pub shares_blocks: bool,
     pub omits_puzzles: bool,
+    /// Overlays for the expander, and the checksum of that.
+    pub dense_overlays: [Option<Stream>; OVERLAY_COUNT],
+    pub expander_sum: Option<Checksum>,
 }
 
-/// The blocks of the file, and which of them are read together. Block 0 is the directory.
+/// The blocks of the file, and which of them are read together. Block 0 starts with the directory.
 #[derive(Default)]
 pub struct Data {
     pub blocks: Vec<Block>,
     /// What is loaded before the first key: the title, the tables and the tiles.
     pub opening: Range<usize>,
     pub menu: Range<usize>,
-    /// Plans and drawings.
-    pub plans: Range<usize>,
-    /// The overlay that brings the hero into a level, and what it loads.
-    pub entering: Range<usize>,
-    pub generator: Range<usize>,
-    /// The overlay that writes and reads levels.
-    pub saver: Range<usize>,
+    /// What a stairway needs: three overlays, the library, themes, plans and drawings.
+    pub stairs: Range<usize>,
     pub abouts: Range<usize>,
     /// The one block of [`Resource::Levels`], which is read along with the head.
     pub entries: Range<usize>,
@@ -54,16 +53,16 @@ pub struct Data {
     pub seldom: Range<usize>,
 }
 
-struct Builder {
+struct Builder<'a> {
     compressor: Compressor,
     directory: Directory,
-    savings: Savings,
+    savings: &'a Savings,
     /// Levels often share a theme or an atlas.
     added: HashMap<Vec<u8>, Locator>,
     section_start: usize,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn add(&mut self, bytes: &[u8]) -> Locator {
         if bytes.is_empty() {
             return Locator::NONE;
@@ -78,20 +77,33 @@ impl Builder {
     }
 
     fn set_overlay(&mut self, resource: Resource, engine: &Engine) {
-        self.set(resource, engine.overlays[resource as usize]);
+        let (number, savings) = (resource as usize, self.savings);
+        // It is loaded just before the expander, and must not be overwritten before it is read.
+        let start =
+            |stream: &Stream| EXPANDER_OFFSET.saturating_sub(stream.bytes.len()) / DENSE_UNIT;
+        match (&savings.dense_overlays[number], savings.expander_sum) {
+            (Some(stream), Some(sum)) if stream.lead <= DENSE_UNIT * start(stream) => {
+                self.directory.contents.dense_starts[number] = start(stream) as u8;
+                self.directory.contents.expander_sum = sum;
+                self.set(resource, &stream.bytes);
+            }
+            _ => self.set(resource, engine.overlays[number]),
+        }
     }
 
     /// Sets aside the kernel's next copies for `bytes`. Those that come first are surest to be kept.
     fn copies_for(&mut self, bytes: &[u8]) -> Copies {
+        self.copies(bytes.len().div_ceil(BLOCK_SIZE) as u8)
+    }
+
+    fn copies(&mut self, count: u8) -> Copies {
         let first = self.directory.contents.first_copy;
-        let count = bytes.len().div_ceil(BLOCK_SIZE) as u8;
         self.directory.contents.first_copy += count;
         Copies { first, count }
     }
 
     /// Stairways need these overlays, so they are unpacked only once.
-    fn set_kept_overlay(&mut self, resource: Resource, engine: &Engine) {
-        self.set_overlay(resource, engine);
+    fn keep_overlay(&mut self, resource: Resource, engine: &Engine) {
         let copies = self.copies_for(engine.overlays[resource as usize]);
         self.directory.contents.overlay_copies[resource as usize] = copies;
     }
@@ -157,20 +169,28 @@ impl Builder {
     }
 
     fn add_levels(&mut self, dungeon: &Dungeon, engine: &Engine, data: &mut Data) -> LevelEntries {
-        self.set_kept_overlay(Resource::StatesOverlay, engine);
-        data.saver = self.end_section();
-        self.set_kept_overlay(Resource::GenerateOverlay, engine);
-        data.generator = self.end_section();
-        self.set_kept_overlay(Resource::EnterOverlay, engine);
+        use Resource::{EnterOverlay, GenerateOverlay, LibraryOverlay, StatesOverlay};
+        let loader = dungeon.library.as_ref().map(|_| LibraryOverlay);
+        for overlay in [StatesOverlay, GenerateOverlay, EnterOverlay]
+            .into_iter()
+            .chain(loader)
+        {
+            self.keep_overlay(overlay, engine);
+        }
+        self.directory.contents.conf_copy = self.copies_for(&dungeon.levels_conf).first;
+        // They are added in the order in which the game reads them, since forwards is quicker.
+        for overlay in [StatesOverlay, GenerateOverlay].into_iter().chain(loader) {
+            self.set_overlay(overlay, engine);
+        }
         if let Some(library) = &dungeon.library {
             self.add_library(library);
         }
+        self.set_overlay(EnterOverlay, engine);
+        self.directory.contents.level_copy = self.copies(part::FILE_HEADER).first;
         self.directory.contents.first_kept = self.compressor.block_count() as u8 - 1;
         for level in dungeon.levels.iter().flat_map(DungeonLevel::forms) {
             self.add(&counted(&level.theme));
         }
-        data.entering = self.end_section();
-        // They are added in the order in which the game reads them, since forwards is quicker.
         for level in dungeon.levels.iter().flat_map(DungeonLevel::forms) {
             self.add(bytemuck::bytes_of(&level.plan));
         }
@@ -180,7 +200,7 @@ impl Builder {
         if let Some(tables) = &dungeon.pick_tables {
             self.set(Resource::PickTables, bytemuck::bytes_of(&**tables));
         }
-        data.plans = self.end_section();
+        data.stairs = self.end_section();
         let mut entries: LevelEntries = bytemuck::zeroed();
         let number = |message: Option<Message>| message.map_or(0, |message| message.0);
         let forms = dungeon.levels.iter().flat_map(DungeonLevel::forms);
@@ -200,7 +220,7 @@ impl Builder {
     }
 }
 
-pub fn make(dungeon: &Dungeon, engine: &Engine, savings: Savings) -> Result<Data> {
+pub fn make(dungeon: &Dungeon, engine: &Engine, savings: &Savings) -> Result<Data> {
     check_limits(dungeon)?;
     let mut builder = Builder {
         compressor: Compressor::default(),
@@ -211,8 +231,9 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: Savings) -> Result<Data
     };
     let mut data = Data::default();
     let has_levels = !dungeon.levels.is_empty();
-    builder.compressor.add_plain(&[FILLER]);
-    builder.compressor.align();
+    builder
+        .compressor
+        .add_plain(&vec![FILLER; directory_size(&builder.directory)]);
 
     let words = &dungeon.wordings;
     let title = [&dungeon.name, &dungeon.author, "", &words.title_menu];
@@ -236,7 +257,10 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: Savings) -> Result<Data
 
     let entries = match has_levels {
         true => builder.add_levels(dungeon, engine, &mut data),
-        false => bytemuck::zeroed(),
+        false => {
+            builder.directory.contents.conf_copy = builder.copies_for(&dungeon.levels_conf).first;
+            bytemuck::zeroed()
+        }
     };
     builder.add_abouts(&dungeon.abouts)?;
     data.abouts = builder.end_section();
@@ -337,12 +361,18 @@ fn directory(dungeon: &Dungeon) -> Directory {
     directory
 }
 
+fn directory_size(directory: &Directory) -> usize {
+    offset_of!(Directory, puzzles)
+        + usize::from(directory.contents.puzzle_count) * size_of::<Locator>()
+}
+
 /// Puts the directory in block 0, and seals every block.
 fn finish(mut blocks: Vec<Block>, mut directory: Directory) -> Vec<Block> {
     let all = [bytemuck::bytes_of(&directory), blocks.as_flattened()].concat();
     let [low, high, ..] = hash(all);
     directory.contents.stamp = [low, high];
-    blocks[0][..size_of::<Directory>()].copy_from_slice(bytemuck::bytes_of(&directory));
+    let size = directory_size(&directory);
+    blocks[0][..size].copy_from_slice(&bytemuck::bytes_of(&directory)[..size]);
     for (index, block) in (0..=u8::MAX).zip(&mut blocks) {
         seal(block, salt([low, high], index));
     }

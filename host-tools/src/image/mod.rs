@@ -2,6 +2,7 @@
 
 mod compress;
 mod data;
+mod dense;
 mod fitting;
 mod placement;
 mod rotation;

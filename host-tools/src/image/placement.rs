@@ -102,11 +102,6 @@ impl Order<'_> {
         }
     }
 
-    fn section(&mut self, blocks: &Range<usize>) {
-        self.make_way_for(blocks.len());
-        self.data(blocks);
-    }
-
     fn levels(&mut self, layout: Layout, numbers: Range<u8>) {
         for number in numbers {
             let mut parts = [0; _];
@@ -191,17 +186,16 @@ pub fn order(
     };
     order.rest(File::Kernel);
     order.rest(File::Program);
-    order.make_way_for(3 + data.opening.end);
+    order.make_way_for(1 + data.opening.end.min(TRACK - 1));
     order.index(File::Data);
     order.data(&(0..1));
-    order.index(File::Journal);
-    order.index(File::Conf);
     order.data(&data.opening);
-    order.section(&data.menu);
-    // Our kernel reads these two overlays once, and few saves fill the journal, so none of this
-    // is to keep the levels apart.
-    order.section(&data.generator);
-    order.data(&data.saver);
+    order.data(&data.menu);
+    order.index(File::Journal);
+    order.rest(File::Conf);
+    // With 128K this is read only once, and few saves fill the journal, so none of it is to keep
+    // the levels apart.
+    order.data(&data.stairs);
     order.put(File::Journal, 0..JOURNAL_BLOCKS - USUAL_SLOTS - TRACK);
 
     // What every save needs lies in the middle of the levels, and is one whole track.
@@ -214,9 +208,6 @@ pub fn order(
     order.states(layout.head());
     order.rest(File::Journal);
 
-    order.rest(File::Conf);
-    order.data(&data.plans);
-    order.section(&data.entering);
     order.levels(layout, layout.0 / 2..layout.0);
     order.rest(File::States);
     order.rest(File::Data);

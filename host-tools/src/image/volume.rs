@@ -5,7 +5,9 @@ use apple2_disk::{Container, FileOptions, Image, Placement, Volume};
 use rogue_6502::machine::BLOCK_SIZE;
 use rogue_6502::store::data::OVERLAY_COUNT;
 use rogue_6502::store::states::FILLER;
-use rogue_6502::store::{CONF_NAME, DATA_NAME, JOURNAL_BLOCKS, JOURNAL_NAME, STATES_NAME};
+use rogue_6502::store::{
+    CONF_NAME, DATA_NAME, JOURNAL_BLOCKS, JOURNAL_NAME, PROGRAM_NAME, STATES_NAME,
+};
 use rogue_6502_disk::engine_file;
 
 use super::fitting::{self, Fitted};
@@ -25,7 +27,7 @@ pub struct Engine<'a> {
     pub kernel: &'a [u8],
     pub program: &'a [u8],
     /// What the program starts with if it is compressed.
-    pub unpacker: &'a [u8],
+    pub expander: &'a [u8],
     /// In the order of `Resource`.
     pub overlays: [&'a [u8]; OVERLAY_COUNT],
 }
@@ -36,13 +38,14 @@ impl Engine<'static> {
         Ok(Self {
             boot: engine_file("BOOT")?,
             kernel: engine_file("KERNEL")?,
-            program: engine_file("ROGUE.SYSTEM")?,
-            unpacker: engine_file("UNPACKER")?,
+            program: engine_file(PROGRAM_NAME)?,
+            expander: engine_file("EXPANDER")?,
             overlays: [
                 engine_file("POSTER.OVL")?,
                 engine_file("PUZZLE.OVL")?,
-                engine_file("GENERATE.OVL")?,
                 engine_file("STATES.OVL")?,
+                engine_file("GENERATE.OVL")?,
+                engine_file("LIBRARY.OVL")?,
                 engine_file("ENTER.OVL")?,
                 engine_file("MENU.OVL")?,
                 engine_file("RECORDS.OVL")?,
@@ -161,7 +164,7 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
         }
         let (name, options) = match file {
             File::Kernel => (kernel_name, FileOptions::system()),
-            File::Program => ("ROGUE.SYSTEM", FileOptions::system()),
+            File::Program => (PROGRAM_NAME, FileOptions::system()),
             File::Data => (DATA_NAME, FileOptions::binary(0)),
             File::Conf => (CONF_NAME, FileOptions::binary(0)),
             File::States => (STATES_NAME, FileOptions::binary(0)),

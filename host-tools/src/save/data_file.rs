@@ -68,7 +68,10 @@ impl Blocks {
     /// In every version, the stamp follows the signature.
     fn new(file: &[u8]) -> Result<Self> {
         let mut blocks: Vec<Block> = file.as_chunks().0.to_vec();
-        let is_sealed = |(index, block)| reseal(block, salt([file[4], file[5]], index));
+        let is_sealed = |(index, block)| match index {
+            0 if file.starts_with(&data_format_1::SIGNATURE) => reseal(block, [0, 0]),
+            _ => reseal(block, salt([file[4], file[5]], index)),
+        };
         let sound = !blocks.is_empty() && (0..=u8::MAX).zip(&mut blocks).all(is_sealed);
         ensure!(sound, "{DATA_NAME} is damaged");
         Ok(Self(blocks))

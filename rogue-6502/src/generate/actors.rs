@@ -107,26 +107,38 @@ impl Generator {
     /// A random cell of plain floor that suits the kind being placed, unless the level is full.
     pub(super) fn find_cell(&mut self, world: &World) -> Option<Cell> {
         let kind = Kind(self.placing);
-        let mask = if self.size > SIDE / 2 {
-            SIDE - 1
-        } else {
-            SIDE / 2 - 1
-        };
         let mut tries = SCATTER_TRIES;
-        while tries != 0 && self.next_id != OUT_OF_IDS {
-            tries -= 1;
-            let cell = Cell {
-                x: self.random() & mask,
-                y: self.random() & mask,
-            };
-            if world.level.byte(cell) == FLOOR.0
-                && is_far_enough(world, kind, cell)
+        while self.next_id != OUT_OF_IDS {
+            let cell = self.find_floor(world, &mut tries)?;
+            if is_far_enough(world, kind, cell)
                 && (!is_obstacle(&world.tables, kind) || has_floor_all_round(world, cell))
             {
                 return Some(cell);
             }
         }
         None
+    }
+
+    /// Most cells are rock, so this is where much of the generator's time goes.
+    #[hot]
+    fn find_floor(&mut self, world: &World, tries: &mut u16) -> Option<Cell> {
+        let mask = if self.size > SIDE / 2 {
+            SIDE - 1
+        } else {
+            SIDE / 2 - 1
+        };
+        let (mut rng, mut left, mut found) = (self.rng, *tries, None);
+        while left != 0 {
+            left -= 1;
+            let x = rng.advance() & mask;
+            let y = rng.advance() & mask;
+            if world.level.row(y)[usize::from(x)] == FLOOR.0 {
+                found = Some(Cell { x, y });
+                break;
+            }
+        }
+        (self.rng, *tries) = (rng, left);
+        found
     }
 
     /// The ID that all cells of a static kind share, or a new one.

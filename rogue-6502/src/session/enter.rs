@@ -6,8 +6,8 @@ use super::{Session, Stage};
 use crate::World;
 use crate::machine::{Drive, HiresPage, Machine, TILE_SIZE};
 use crate::rules::Request;
-use crate::store::data::{LevelEntry, LibraryPart, Locator};
-use crate::store::library::{Card, Loader, MAX_PARTS, PART_SIZE};
+use crate::store::data::{LevelEntry, Locator};
+use crate::store::library::PART_SIZE;
 use crate::store::{Outcome, Store, check};
 use crate::text::{Message, Sound};
 use crate::ui::{Console, notices};
@@ -44,7 +44,6 @@ impl Session {
             };
             return Err(trouble);
         }
-        load_from_library(world, &mut console.machine, store)?;
         self.load_theme(&mut console.machine, store)?;
         world.show_guises();
         let entry = store.entry();
@@ -107,33 +106,6 @@ impl Session {
     }
 }
 
-/// Loads the pictures, rules and text that the level needs, unless the dungeon's are all resident.
-fn load_from_library<D: Drive>(
-    world: &mut World,
-    machine: &mut impl Machine,
-    store: &mut Store<D>,
-) -> Outcome {
-    let mut loader = Loader::EMPTY;
-    for number in 0..MAX_PARTS as u8 {
-        let LibraryPart { locator, copies } = store.contents().library[usize::from(number)];
-        if locator == Locator::NONE || number != 0 && !loader.wants_part(number) {
-            continue;
-        }
-        store.load_kept(locator, copies, tile_space(machine))?;
-        if number == 0 {
-            loader.plan(tile_space(machine), world, store.wanted_level());
-            continue;
-        }
-        let mut at = 0;
-        while let Some(card) = Card::take(tile_space(machine), &mut at) {
-            if let Some(tiles) = loader.install(&card, &mut world.tables) {
-                set_tiles(machine, at - tiles.len() * TILE_SIZE, tiles);
-            }
-        }
-    }
-    Ok(())
-}
-
 fn load_tiles<D: Drive>(
     locator: Locator,
     machine: &mut impl Machine,
@@ -147,12 +119,12 @@ fn load_tiles<D: Drive>(
     Ok(())
 }
 
-fn tile_space(machine: &mut impl Machine) -> &mut [u8; PART_SIZE] {
+pub(super) fn tile_space(machine: &mut impl Machine) -> &mut [u8; PART_SIZE] {
     machine.hires_page().last_chunk_mut().unwrap()
 }
 
 /// Gives `tiles` the pictures that start `at` that offset in the tile space.
-fn set_tiles(machine: &mut impl Machine, mut at: usize, tiles: Range<u8>) {
+pub(super) fn set_tiles(machine: &mut impl Machine, mut at: usize, tiles: Range<u8>) {
     for number in tiles {
         let picture = *tile_space(machine)[at..].first_chunk().unwrap();
         machine.set_tile(number, &picture);

@@ -2,6 +2,7 @@
 
 use super::{Session, Stage, start};
 use crate::World;
+use crate::level::Level;
 use crate::machine::{Drive, Machine};
 use crate::rules::Report;
 use crate::store::checksum::Checksum;
@@ -84,7 +85,11 @@ impl Session {
             return Ok(Stage::ReadMoves);
         }
         let seed = default_seed(&mut console.machine, store);
-        if !menus::ask_new_run(console, world, words, seed) {
+        let prefetch = |machine: &mut M, level: &mut Level| {
+            let space = bytemuck::bytes_of_mut(level).as_chunks_mut().0;
+            store.prefetch(space, || machine.key_waiting());
+        };
+        if !menus::ask_new_run(console, world, words, seed, prefetch) {
             return Ok(Stage::Title);
         }
         // A player keeps the name of the last run.

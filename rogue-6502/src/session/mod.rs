@@ -6,6 +6,7 @@
 
 mod enter;
 mod generate;
+mod library;
 mod map;
 mod menu;
 mod pages;
@@ -19,12 +20,14 @@ mod states;
 
 use crate::World;
 use crate::machine::{Drive, Machine};
+use crate::puzzle::CODE_SPACE;
 use crate::store::data::{Locator, Resource};
 use crate::store::{Outcome, Store, Trouble};
 use crate::text::Message;
 use crate::ui::Ui;
 use crate::ui::notices::{self, Answer};
 pub use enter::TILE_SPACE;
+pub use generate::ATLAS_SPACE;
 pub use poster::POSTER_SPACE;
 use stage::Stage;
 
@@ -118,6 +121,7 @@ impl Session {
         const GENERATE: u8 = Resource::GenerateOverlay as u8;
         const STATES: u8 = Resource::StatesOverlay as u8;
         const ENTER: u8 = Resource::EnterOverlay as u8;
+        const LIBRARY: u8 = Resource::LibraryOverlay as u8;
         const MENU: u8 = Resource::MenuOverlay as u8;
         const RECORDS: u8 = Resource::RecordsOverlay as u8;
         const MAP: u8 = Resource::MapOverlay as u8;
@@ -128,19 +132,22 @@ impl Session {
             return Ok(self.resident(world, ui, store));
         }
         let console = &mut ui.console;
+        let page = console.machine.hires_page();
+        if overlay != loaded || overlay <= PUZZLE {
+            store.load_overlay(overlay, page)?;
+        }
         if overlay <= PUZZLE {
-            // These two draw on the hi-res page, so they lie over the level.
-            let locator = store.contents().resources[usize::from(overlay)];
-            store.load(locator, bytemuck::bytes_of_mut(&mut world.level))?;
-        } else if overlay != loaded {
-            store.load_overlay(overlay, console.machine.hires_page())?;
+            // These two draw on the hi-res page, so they move over the level.
+            let level = bytemuck::bytes_of_mut(&mut world.level);
+            level[..CODE_SPACE].copy_from_slice(&page[..CODE_SPACE]);
         }
         match overlay {
             POSTER => self.poster_overlay(world, console, store),
             PUZZLE => self.puzzle_overlay(world, console, store),
-            GENERATE => self.generate_overlay(world, store),
+            GENERATE => self.generate_overlay(world, console.machine.hires_page(), store),
             STATES => self.states_overlay(world, &mut console.machine, store),
             ENTER => self.enter_overlay(world, console, store),
+            LIBRARY => self.library_overlay(world, &mut console.machine, store),
             MENU => self.menu_overlay(world, console, store),
             MAP => Ok(Self::map_overlay(world, console)),
             RECORDS => self.records_overlay(world, &mut console.machine, store),

@@ -29,12 +29,16 @@ pub(super) enum Stage {
     /// Reads the hero's own level.
     Resume,
 
-    /// Loads what the level in memory needs, and brings the hero in.
+    /// Loads the theme of the level in memory, and brings the hero in.
     Enter = first_in(Resource::EnterOverlay),
     /// The same, for a hero who is there already.
     Reenter,
     /// Sees whether Ctrl-Reset came in the middle of a move.
     CheckLevel,
+
+    /// These load what the level in memory needs from the library, before `Enter` and `Reenter`.
+    Load = first_in(Resource::LibraryOverlay),
+    Reload,
 
     /// Acts on the key pressed at the title.
     Choose = first_in(Resource::MenuOverlay),

@@ -1,5 +1,6 @@
 //! Saving the level, and reading another.
 
+use super::library::before_entering;
 use super::{Session, Stage};
 use crate::World;
 use crate::machine::{Drive, Machine};
@@ -57,11 +58,7 @@ impl Session {
             }
         }
         store.read_level(scratch, &mut world.level, seams)?;
-        Ok(if travels {
-            Stage::Enter
-        } else {
-            Stage::Reenter
-        })
+        Ok(before_entering(store.contents(), travels))
     }
 
     fn after_saving(

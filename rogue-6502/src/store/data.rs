@@ -1,12 +1,13 @@
-//! ROGUE.DATA: a directory block, then compressed resources. Every block is sealed.
+//! ROGUE.DATA: a directory, then compressed resources. Every block is sealed.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::checksum::SEAL;
+use super::checksum::{Checksum, SEAL};
 use super::head::Identity;
 use super::library::MAX_PARTS;
+use super::scratch::Records;
 use super::{MAX_LEVELS, MAX_PUZZLES};
-use crate::machine::{BLOCK_SIZE, Block};
+use crate::machine::{BLOCK_SIZE, Block, HiresPage};
 
 pub const SIGNATURE: [u8; 4] = *b"RDA2";
 /// So that 16 bits can name any byte.
@@ -14,6 +15,13 @@ pub const MAX_BLOCKS: usize = 128;
 
 /// How many half blocks the lines about kinds can take.
 pub const ABOUT_PAGES: usize = 32;
+
+/// On a full floppy, this many blocks at the start of ROGUE.SYSTEM expand its code and the overlays'.
+pub const EXPANDER_BLOCKS: usize = 4;
+/// Where they are loaded in the hi-res page.
+pub const EXPANDER_OFFSET: usize = Records::START - EXPANDER_BLOCKS * BLOCK_SIZE;
+
+pub const DENSE_UNIT: usize = size_of::<HiresPage>() / 256;
 
 pub const OVERLAY_COUNT: usize = Resource::MapOverlay as usize + 1;
 
@@ -53,11 +61,12 @@ pub struct LibraryPart {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Resource {
-    /// The first two overlays are loaded over the level, and the others into the hi-res page.
+    /// The first two overlays run over the level, and the others in the hi-res page.
     PosterOverlay,
     PuzzleOverlay,
-    GenerateOverlay,
     StatesOverlay,
+    GenerateOverlay,
+    LibraryOverlay,
     EnterOverlay,
     MenuOverlay,
     RecordsOverlay,
@@ -90,7 +99,7 @@ pub enum Resource {
 #[repr(C)]
 pub struct Contents {
     pub signature: [u8; 4],
-    /// Salts the seals of the other blocks, which tells one build's from another's.
+    /// Salts the seals of the blocks, which tells one build's from another's.
     pub stamp: [u8; 2],
     pub identity: Identity,
     pub level_count: u8,
@@ -101,8 +110,17 @@ pub struct Contents {
     pub seed: [u8; 4],
     pub resources: [Locator; Resource::Tiles as usize + 1],
     pub overlay_copies: [Copies; OVERLAY_COUNT],
+    /// For an overlay that needs the expander, where in the hi-res page it is loaded, in units of
+    /// [`DENSE_UNIT`]. For any other, 0.
+    pub dense_starts: [u8; OVERLAY_COUNT],
+    /// Of the expander's blocks, or [`Checksum::UNSET`] if no overlay needs them.
+    pub expander_sum: Checksum,
     /// The parts of the [`library`](super::library). A dungeon that fits in memory has none.
     pub library: [LibraryPart; MAX_PARTS],
+    /// The first of the kernel's copies of LEVELS.CONF. Only a machine with 128K has room for them.
+    pub conf_copy: u8,
+    /// The first of its copies of a level, one for each [`part`](super::states::part) of it.
+    pub level_copy: u8,
     /// The kernel is asked to keep the blocks from this one on, as copies from `first_copy` on.
     pub first_kept: u8,
     pub first_copy: u8,
@@ -155,7 +173,7 @@ impl Poster {
     }
 }
 
-/// The start of block 0, which is sealed without salt.
+/// The start of block 0. Resources follow the last of the puzzles that there are.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Directory {
@@ -173,9 +191,5 @@ impl Directory {
 
 /// The salt of block `index`.
 pub fn salt(stamp: [u8; 2], index: u8) -> [u8; 2] {
-    if index == 0 {
-        [0, 0]
-    } else {
-        [stamp[0] ^ index, stamp[1]]
-    }
+    [stamp[0] ^ index, stamp[1]]
 }

@@ -1,7 +1,7 @@
 //! The drive, with a note of whether its disk may have been changed.
 
 use super::{Outcome, Trouble};
-use crate::machine::{Block, DiskError, Drive};
+use crate::machine::{Block, DiskError, Drive, Haste};
 
 pub(super) struct Device<D> {
     pub drive: D,
@@ -27,11 +27,16 @@ impl<D: Drive> Device<D> {
         result.map_err(|_| Trouble::Unusable)
     }
 
-    /// Says whether the kernel could read the block, and has it ready.
-    pub fn read_ahead(&mut self, number: u16) -> bool {
-        let result = self.drive.read_ahead(number);
-        self.may_be_swapped |= result.is_err_and(|error| error != DiskError::NO_SUCH_CALL);
-        result.is_ok()
+    /// Says whether the kernel has the call, and fails if it could not read the block.
+    pub fn read_ahead(&mut self, number: u16, haste: Haste) -> Outcome<bool> {
+        match self.drive.read_ahead(number, haste) {
+            Ok(()) => Ok(true),
+            Err(DiskError::NO_SUCH_CALL) => Ok(false),
+            Err(_) => {
+                self.may_be_swapped = true;
+                Err(Trouble::Unusable)
+            }
+        }
     }
 
     /// Fails with [`Trouble::WrongDisk`] if the drive fell silent, before the write or during it.

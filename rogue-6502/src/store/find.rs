@@ -4,10 +4,11 @@
 //! for the first key.
 
 use super::checksum::{Checksum, reseal};
-use super::data::{self, Directory, Resource};
+use super::data::{self, Copies, Directory, Resource};
 use super::load::{ConfSpace, conf_record};
 use super::{
-    CONF_NAME, DATA_NAME, JOURNAL_BLOCKS, JOURNAL_NAME, MAX_LEVELS, STATES_NAME, Store, pointer,
+    CONF_NAME, DATA_NAME, JOURNAL_BLOCKS, JOURNAL_NAME, MAX_LEVELS, PROGRAM_NAME, STATES_NAME,
+    Store, pointer,
 };
 use crate::conf;
 use crate::machine::{BLOCK_SIZE, Drive};
@@ -26,16 +27,18 @@ const SEEDLING: u8 = 1;
 const SAPLING: u8 = 2;
 const SUBDIRECTORY: u8 = 0xD;
 
-const NAMES: [&[u8]; 4] = [
+const NAMES: [&[u8]; 5] = [
     DATA_NAME.as_bytes(),
     CONF_NAME.as_bytes(),
     STATES_NAME.as_bytes(),
     JOURNAL_NAME.as_bytes(),
+    PROGRAM_NAME.as_bytes(),
 ];
 const DATA: u8 = 0;
 const CONF: u8 = 1;
 pub(super) const STATES: u8 = 2;
 const JOURNAL: u8 = 3;
+const PROGRAM: u8 = 4;
 
 /// What is wrong with a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +63,7 @@ pub struct FileProblem {
 
 impl FileProblem {
     pub fn name(self) -> &'static [u8] {
-        NAMES[usize::from(self.file) % NAMES.len()]
+        NAMES[usize::from(self.file.min(PROGRAM))]
     }
 }
 
@@ -99,19 +102,26 @@ impl<D: Drive> Store<D> {
     /// Finds the files in `folder`, such as `GAMES/ROGUE/`, and reads the contents of ROGUE.DATA.
     pub fn find_files(&mut self, folder: &[u8]) -> Result<(), FileProblem> {
         blame(DATA, self.list_files(folder))?;
-        for (file, found) in (0..).zip(&self.files) {
+        for (file, found) in (0..PROGRAM).zip(&self.files) {
             if found.storage == 0 {
                 return blame(file, Err(Fault::Missing));
             }
         }
         blame(DATA, self.map_data())?;
-        blame(JOURNAL, self.fetch_index(JOURNAL, JOURNAL_BLOCKS as u8))?;
-        self.journal.fill_from(&self.buffer);
-        blame(CONF, self.map_conf())
+        if self.contents.expander_sum != Checksum::UNSET {
+            blame(
+                PROGRAM,
+                self.fetch_index(PROGRAM, data::EXPANDER_BLOCKS as u8),
+            )?;
+            self.program.fill_from(&self.buffer);
+        }
+        Ok(())
     }
 
-    /// Checks LEVELS.CONF and STATES. It leaves the index of STATES in the buffer.
+    /// Checks the other three files. It leaves the index of STATES in the buffer.
     pub fn check_files(&mut self, space: &mut ConfSpace) -> Result<(), FileProblem> {
+        blame(JOURNAL, self.fetch_index(JOURNAL, JOURNAL_BLOCKS as u8))?;
+        self.journal.fill_from(&self.buffer);
         blame(CONF, self.check_conf(space))?;
         blame(
             STATES,
@@ -144,9 +154,9 @@ impl<D: Drive> Store<D> {
         self.fetch_index(DATA, blocks.clamp(1, data::MAX_BLOCKS as u8))?;
         self.data.fill_from(&self.buffer);
         self.fetch(self.data.get(0))?;
-        let sealed = reseal(&mut self.buffer, [0, 0]);
         let contents = &mut self.contents;
         *contents = Directory::of(&self.buffer).contents;
+        let sealed = reseal(&mut self.buffer, data::salt(contents.stamp, 0));
         let known = contents.signature == data::SIGNATURE;
         if !sealed || !known || usize::from(contents.level_count) > MAX_LEVELS {
             return Err(Fault::Damaged);
@@ -154,23 +164,24 @@ impl<D: Drive> Store<D> {
         let index = contents.locator(Resource::Levels).block();
         self.stamped_salt = data::salt(contents.stamp, index);
         self.stamped_block = self.data.get(index);
-        Ok(())
-    }
-
-    fn map_conf(&mut self) -> Result<(), Fault> {
-        let length = conf::offset(self.contents.level_count);
-        self.fetch_index(CONF, length.div_ceil(BLOCK_SIZE) as u8)?;
-        self.conf.fill_from(&self.buffer);
-        let [low, middle, high] = self.files[usize::from(CONF)].length;
-        if high == 0 && usize::from(u16::from_le_bytes([low, middle])) < length {
-            return Err(Fault::Short);
-        }
+        self.buffered = Some(0);
         Ok(())
     }
 
     fn check_conf(&mut self, space: &mut ConfSpace) -> Result<(), Fault> {
         let count = self.contents.level_count;
-        self.read_conf(0, count.saturating_sub(1), space)
+        let length = conf::offset(count);
+        let copies = Copies {
+            first: self.conf_copy(0),
+            count: length.div_ceil(BLOCK_SIZE) as u8,
+        };
+        self.fetch_index(CONF, copies.count)?;
+        self.conf.fill_from(&self.buffer);
+        let [low, middle, high] = self.files[usize::from(CONF)].length;
+        if high == 0 && usize::from(u16::from_le_bytes([low, middle])) < length {
+            return Err(Fault::Short);
+        }
+        self.read_conf([0, count.saturating_sub(1)], false, space)
             .map_err(|_| Fault::Unreadable)?;
         if space[0][0] != count {
             return Err(Fault::Mismatched);
@@ -180,6 +191,7 @@ impl<D: Drive> Store<D> {
                 return Err(Fault::Impossible);
             }
         }
+        self.keep(copies, space);
         Ok(())
     }
 
@@ -218,8 +230,9 @@ impl<D: Drive> Store<D> {
 
     /// Leaves in the buffer the index of a file that must have `count` blocks.
     fn fetch_index(&mut self, file: u8, count: u8) -> Result<(), Fault> {
-        let file = self.files[usize::from(file) % NAMES.len()];
+        let file = self.files[usize::from(file.min(PROGRAM))];
         match file.storage {
+            0 => return Err(Fault::Missing),
             _ if file.blocks() < count => return Err(Fault::Short),
             SEEDLING if count == 1 => [self.buffer[0], self.buffer[256]] = file.key.to_le_bytes(),
             SEEDLING => return Err(Fault::Sparse),

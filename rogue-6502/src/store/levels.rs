@@ -5,12 +5,16 @@ use super::journal::first_slot;
 use super::plan::{Change, Plan};
 use super::scratch::Scratch;
 use super::states::{CURRENT_LEVEL, VISITED, part};
-use super::{Outcome, Store, Trouble, check};
+use super::{NO_LEVEL, Outcome, Store, Trouble, check};
 use crate::actor::ActorId;
 use crate::hero::Hero;
 use crate::level::Level;
-use crate::machine::Drive;
+use crate::machine::{Drive, Haste};
 use crate::tables::Tables;
+
+/// Less than it takes to encode a level and to sum the blocks of a save, in 128 cycles. A test holds
+/// the spin-up to its second.
+const ENCODING_TICKS: u16 = 1020;
 
 /// Why the game is saved. A drive reports nothing when it writes on a flaw, so each takes more care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,10 +66,19 @@ impl<D: Drive> Store<D> {
             plan.journal_everything();
         }
         let current = self.wanted_level;
-        if current != number && !scratch.records.head.is_visited(current) {
-            self.read_ahead_for_generator();
-        }
         let sum = scratch.pieces.encode(level);
+        for _ in 0..ENCODING_TICKS / u16::from(u8::MAX) {
+            self.device.drive.count_work(u8::MAX);
+        }
+        // The level that the hero leaves is kept, unless the copies are about to be needed.
+        let keeps = current != number && current != self.kept_level;
+        if keeps {
+            self.kept_level = NO_LEVEL;
+            for part in 0..part::FILE_HEADER {
+                let copy = self.level_copy(part);
+                self.device.drive.keep(copy, scratch.block(level, part));
+            }
+        }
         let update = |head: &mut Head| {
             head.levels[usize::from(number)] = sum;
             head.current = current;
@@ -97,6 +110,9 @@ impl<D: Drive> Store<D> {
         }
         self.close(&mut scratch.records.head)?;
 
+        if keeps {
+            self.kept_level = number;
+        }
         self.saved_under = level.actors.under(ActorId::HERO);
         self.trusted[usize::from(number)] = true;
         level.changed_rows.fill(0);
@@ -137,12 +153,6 @@ impl<D: Drive> Store<D> {
         Ok(has_flaw)
     }
 
-    /// A floppy cannot be written for a second after it starts, but one track can be read.
-    fn read_ahead_for_generator(&mut self) {
-        self.device
-            .read_ahead(self.data.get(self.forms[0].plan.block()));
-    }
-
     /// Fails only if the cause is that the disk has been taken out.
     fn is_unreadable(
         &mut self,
@@ -152,8 +162,8 @@ impl<D: Drive> Store<D> {
     ) -> Outcome<bool> {
         let unused = scratch.block(level, part::EXTRAS);
         let number = self.place(index);
-        let is_unreadable =
-            !self.device.read_ahead(number) && self.device.read(number, unused).is_err();
+        let is_unreadable = self.device.read_ahead(number, Haste::AtOnce) != Ok(true)
+            && self.device.read(number, unused).is_err();
         self.device.may_be_swapped |= is_unreadable;
         self.recognise_disk()?;
         Ok(is_unreadable)
@@ -183,6 +193,11 @@ impl<D: Drive> Store<D> {
         self.layout().parts(number, &mut parts);
         scratch.pieces.choose(self.layout(), number);
         scratch.pieces.make_first_blocks_last();
+        // The copies serve once, since the level is about to change.
+        let is_kept = number == self.kept_level;
+        if is_kept {
+            self.kept_level = NO_LEVEL;
+        }
         for part in (0..part::FILE_HEADER).rev() {
             let index = parts[usize::from(part)];
             let in_memory = match part {
@@ -191,7 +206,10 @@ impl<D: Drive> Store<D> {
                 _ => part::NONE,
             };
             if index != part::NONE && index != in_memory {
-                self.read(self.place(index), scratch.block(level, part))?;
+                let (copy, block) = (self.level_copy(part), scratch.block(level, part));
+                if !is_kept || !self.device.drive.recall(copy, block) {
+                    self.read(self.place(index), block)?;
+                }
             }
         }
         let sum = scratch.records.head.levels[usize::from(number)];
@@ -201,6 +219,10 @@ impl<D: Drive> Store<D> {
         self.is_unchecked = !self.trusted[usize::from(number)];
         self.saved_under = level.actors.under(ActorId::HERO);
         Ok(())
+    }
+
+    fn level_copy(&self, part: u8) -> u8 {
+        self.contents.level_copy.wrapping_add(part)
     }
 
     /// Refuses a level that would hang the rules, if it has just been read and this run did not

@@ -69,23 +69,7 @@ pub struct Card<'a> {
     body: &'a [u8],
 }
 
-impl<'a> Card<'a> {
-    /// The card that starts `at` that offset in `part`, which then moves on to the next.
-    #[hot]
-    pub fn take(part: &'a [u8], at: &mut usize) -> Option<Self> {
-        let (&[tag, owners, low, high], rest) =
-            part.get(*at..)?.split_first_chunk::<CARD_HEAD>()?;
-        if tag == tag::END {
-            return None;
-        }
-        let (owners, rest) = rest.split_at_checked(owners.into())?;
-        let (body, rest) = rest.split_at_checked(u16::from_le_bytes([low, high]).into())?;
-        *at = part.len() - rest.len();
-        Some(Card { tag, owners, body })
-    }
-}
-
-/// One level's loading. After [`Loader::plan`], give [`Loader::install`] each card of each part
+/// One level's loading. After [`Loader::plan`], give [`Loader::install`] each [wanted card](Loader::take_wanted) of each part
 /// that is [wanted](Loader::wants_part).
 pub struct Loader {
     wanted: [bool; 256],
@@ -117,14 +101,7 @@ impl Loader {
         let tables = &mut world.tables;
         tables.0[HEAP_SIZE - 1] = NO_MORE;
         self.set_text_start(tables, HEAP_SIZE as u16 - 1);
-        for kind in (0..u8::MAX).map(Kind) {
-            if tables.get(Column::Tile, kind) >= self.next_slot {
-                set_look(tables, kind, header.stand_in, 0);
-            }
-            if tables.behaviour(kind) >= self.rules_end {
-                tables.set_behaviour(kind, ABSENT_RULES);
-            }
-        }
+        self.unload(tables, header.stand_in);
         for id in (0..ACTOR_COUNT).map(ActorId) {
             self.want(world.level.actors.kind(id).0);
         }
@@ -134,9 +111,19 @@ impl Loader {
         for follower in &world.hero.followers {
             self.want(follower.kind);
         }
-        while let Some(card) = Card::take(index, &mut at) {
-            if self.is_wanted(&card) {
-                self.follow(&card, world);
+        while let Some(card) = self.take_wanted(index, &mut at) {
+            self.follow(&card, world);
+        }
+    }
+
+    #[hot]
+    fn unload(&self, tables: &mut Tables, stand_in: u8) {
+        for kind in (0..u8::MAX).map(Kind) {
+            if tables.get(Column::Tile, kind) >= self.next_slot {
+                set_look(tables, kind, stand_in, 0);
+            }
+            if tables.behaviour(kind) >= self.rules_end {
+                tables.set_behaviour(kind, ABSENT_RULES);
             }
         }
     }
@@ -167,9 +154,6 @@ impl Loader {
     /// What there is no room for is left out. Its kinds then keep the stand-in picture, or have
     /// only the rules that they share with others.
     pub fn install(&mut self, card: &Card, tables: &mut Tables) -> Option<Range<u8>> {
-        if !self.is_wanted(card) {
-            return None;
-        }
         let (&first, rest) = card.body.split_first()?;
         match card.tag {
             tag::PICTURES => {
@@ -212,13 +196,30 @@ impl Loader {
         }
     }
 
+    /// The next wanted card from `at` that offset in `part`, which then moves on past it.
     #[hot]
-    fn is_wanted(&self, card: &Card) -> bool {
-        let of_levels = card.tag & tag::OF_LEVELS != 0;
-        card.owners.iter().any(|&owner| match of_levels {
-            true => owner == self.level,
-            false => self.wanted[usize::from(owner)],
-        })
+    pub fn take_wanted<'a>(&self, part: &'a [u8], at: &mut usize) -> Option<Card<'a>> {
+        let mut rest = part.get(*at..)?;
+        loop {
+            let (&[tag, count, low, high], after) = rest.split_first_chunk::<CARD_HEAD>()?;
+            if tag == tag::END {
+                return None;
+            }
+            let length = usize::from(count) + usize::from(u16::from_le_bytes([low, high]));
+            let card;
+            (card, rest) = after.split_at_checked(length)?;
+            for index in 0..count {
+                let owner = after[usize::from(index)];
+                if match tag & tag::OF_LEVELS {
+                    0 => self.wanted[usize::from(owner)],
+                    _ => owner == self.level,
+                } {
+                    *at = part.len() - rest.len();
+                    let (owners, body) = card.split_at_checked(count.into())?;
+                    return Some(Card { tag, owners, body });
+                }
+            }
+        }
     }
 
     /// Returns where the behaviour now starts.

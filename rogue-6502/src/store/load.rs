@@ -1,7 +1,10 @@
-//! Reading the files that never change: ROGUE.DATA and LEVELS.CONF.
+//! Reading the files that never change: ROGUE.DATA, LEVELS.CONF and ROGUE.SYSTEM.
 
-use super::checksum::reseal;
-use super::data::{Copies, Directory, Locator, OVERLAY_COUNT, Resource, salt};
+use super::checksum::{Checksum, reseal};
+use super::data::{
+    Copies, DENSE_UNIT, Directory, EXPANDER_BLOCKS, EXPANDER_OFFSET, Locator, OVERLAY_COUNT,
+    Resource, salt,
+};
 use super::{MAX_CONF_BLOCKS, Outcome, Store, Trouble};
 use crate::actor::Kind;
 use crate::conf;
@@ -16,8 +19,7 @@ impl<D: Drive> Store<D> {
     fn buffer_data(&mut self, index: u8) -> Outcome {
         let (block, contents) = (&mut self.buffer, &self.contents);
         let salt = salt(contents.stamp, index);
-        let is_buffered =
-            core::mem::take(&mut self.buffered) == index && index != 0 && reseal(block, salt);
+        let is_buffered = self.buffered.take() == Some(index) && reseal(block, salt);
         let copy = (index.wrapping_sub(contents.first_kept)).saturating_add(contents.first_copy);
         if !is_buffered && !self.device.drive.recall(copy, block) {
             self.device.read(self.data.get(index), block)?;
@@ -26,7 +28,7 @@ impl<D: Drive> Store<D> {
             }
             self.device.drive.keep(copy, block);
         }
-        self.buffered = index;
+        self.buffered = Some(index);
         Ok(())
     }
 
@@ -60,29 +62,58 @@ impl<D: Drive> Store<D> {
         }
         let overlay = usize::from(number).min(OVERLAY_COUNT - 1);
         let copies = self.contents.overlay_copies[overlay];
-        self.load_kept(self.contents.resources[overlay], copies, page)
+        if self.recall(copies, page.as_chunks_mut().0) {
+            return Ok(());
+        }
+        let start = usize::from(self.contents.dense_starts[overlay]) * DENSE_UNIT;
+        self.load(self.contents.resources[overlay], &mut page[start..])?;
+        if start != 0 {
+            self.load_expander(page)?;
+            D::expand(page, start);
+        }
+        self.keep(copies, page.as_chunks().0);
+        Ok(())
+    }
+
+    fn load_expander(&mut self, page: &mut HiresPage) -> Outcome {
+        let (blocks, mut sum) = (page[EXPANDER_OFFSET..].as_chunks_mut().0, Checksum::START);
+        for index in 0..EXPANDER_BLOCKS as u8 {
+            let block = &mut blocks[usize::from(index)];
+            self.device.read(self.program.get(index), block)?;
+            sum = sum.and(block);
+        }
+        if sum != self.contents.expander_sum {
+            return Err(Trouble::WrongDisk);
+        }
+        Ok(())
     }
 
     /// Loads a resource from the kernel's `copies`, or else unpacks it and has those made.
     pub fn load_kept(&mut self, locator: Locator, copies: Copies, target: &mut [u8]) -> Outcome {
-        let blocks = target.as_chunks_mut().0;
-        // The last copy is the one that is missing, if the kernel is short of room.
+        if !self.recall(copies, target.as_chunks_mut().0) {
+            self.load(locator, target)?;
+            self.keep(copies, target.as_chunks().0);
+        }
+        Ok(())
+    }
+
+    /// Says whether there are such copies. The last is the one that is missing, if the kernel is
+    /// short of room.
+    fn recall(&mut self, copies: Copies, blocks: &mut [Block]) -> bool {
         for block in (0..copies.count).rev() {
             let copy = copies.first.wrapping_add(block);
             if !(self.device.drive).recall(copy, &mut blocks[usize::from(block)]) {
-                break;
-            }
-            if block == 0 {
-                return Ok(());
+                return false;
             }
         }
-        self.load(locator, target)?;
-        let blocks = target.as_chunks().0;
+        copies.count != 0
+    }
+
+    pub(super) fn keep(&mut self, copies: Copies, blocks: &[Block]) {
         for block in 0..copies.count {
             let copy = copies.first.wrapping_add(block);
             self.device.drive.keep(copy, &blocks[usize::from(block)]);
         }
-        Ok(())
     }
 
     /// The packed line that describes `kind`.
@@ -105,19 +136,13 @@ impl<D: Drive> Store<D> {
 
     /// Where a puzzle is in ROGUE.DATA.
     pub fn find_puzzle(&mut self, number: u8) -> Outcome<Locator> {
-        let stamp = self.contents.stamp;
-        let directory = Directory::of(self.read_data(0)?);
-        if directory.contents.stamp == stamp {
-            Ok(directory.puzzles[usize::from(number)])
-        } else {
-            Err(Trouble::WrongDisk)
-        }
+        Ok(Directory::of(self.read_data(0)?).puzzles[usize::from(number)])
     }
 
     /// The wanted level's record in LEVELS.CONF.
     pub fn read_record<'a>(&mut self, space: &'a mut ConfSpace) -> Outcome<&'a conf::Record> {
         let number = self.wanted_level;
-        self.read_conf(number, number, space)?;
+        self.read_conf([number, number], true, space)?;
         let record = conf_record(space, number);
         if record.is_valid(number) {
             Ok(record)
@@ -126,13 +151,24 @@ impl<D: Drive> Store<D> {
         }
     }
 
+    pub(super) fn conf_copy(&self, index: u8) -> u8 {
+        self.contents.conf_copy.wrapping_add(index)
+    }
+
     /// Reads the blocks that hold the records of levels `first` to `last`, each to its own place.
-    pub(super) fn read_conf(&mut self, first: u8, last: u8, space: &mut ConfSpace) -> Outcome {
+    pub(super) fn read_conf(
+        &mut self,
+        [first, last]: [u8; 2],
+        may_recall: bool,
+        space: &mut ConfSpace,
+    ) -> Outcome {
         let first = (conf::offset(first) / BLOCK_SIZE) as u8;
         let end = (conf::offset(last) + conf::RECORD_SIZE).div_ceil(BLOCK_SIZE) as u8;
         for index in first..end {
             let block = &mut space[usize::from(index) % MAX_CONF_BLOCKS.next_power_of_two()];
-            self.device.read(self.conf.get(index), block)?;
+            if !may_recall || !self.device.drive.recall(self.conf_copy(index), block) {
+                self.device.read(self.conf.get(index), block)?;
+            }
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ mod load;
 mod open;
 pub mod packing;
 pub mod plan;
+mod prefetch;
 mod run;
 pub mod scratch;
 pub mod states;
@@ -34,6 +35,7 @@ use data::{Contents, LevelEntry};
 use device::Device;
 use states::Layout;
 
+pub const PROGRAM_NAME: &str = "ROGUE.SYSTEM";
 pub const DATA_NAME: &str = "ROGUE.DATA";
 pub const CONF_NAME: &str = "LEVELS.CONF";
 pub const STATES_NAME: &str = "STATES";
@@ -42,6 +44,7 @@ pub const JOURNAL_NAME: &str = "ROGUE.JOURNAL";
 /// With more, STATES would need a second index block.
 pub const MAX_LEVELS: usize = 24;
 pub const MAX_PUZZLES: usize = 100;
+const NO_LEVEL: u8 = u8::MAX;
 const MAX_CONF_BLOCKS: usize = (1 + MAX_LEVELS * conf::RECORD_SIZE).div_ceil(BLOCK_SIZE);
 
 /// Why something that needs the disk was not completed.
@@ -100,16 +103,26 @@ struct Seals {
 }
 
 /// The drive, and what the game knows about its disk.
+///
+/// The arrays come first, so that the compiler can move the rest to zero page.
+#[repr(C)]
 pub struct Store<D> {
-    /// Blocks pass through here. While STATES is open, it holds the index of that file.
-    buffer: Block,
     data: BlockMap<{ data::MAX_BLOCKS }>,
     conf: BlockMap<{ MAX_CONF_BLOCKS.next_power_of_two() }>,
     journal: BlockMap<{ JOURNAL_BLOCKS.next_power_of_two() }>,
+    program: BlockMap<{ data::EXPANDER_BLOCKS }>,
     files: find::Files,
+    /// The levels that this run has written, which need no second look when they are read.
+    trusted: [bool; MAX_LEVELS],
+    /// Blocks pass through here. While STATES is open, it holds the index of that file.
+    buffer: Block,
     contents: Contents,
-    /// The block of ROGUE.DATA that the buffer may still hold, or 0.
-    buffered: u8,
+    /// What ROGUE.DATA says about the wanted level.
+    forms: [LevelEntry; 2],
+    /// The block of ROGUE.DATA that the buffer may still hold.
+    buffered: Option<u8>,
+    /// How many steps of [`Store::prefetch`] have been done.
+    prefetched: u8,
     /// Whether all four files have been checked, on a disk of this build.
     is_ready: bool,
     head_block: u16,
@@ -119,17 +132,16 @@ pub struct Store<D> {
     /// Of the index block of STATES, which must be unchanged before any of its blocks is written.
     index_sum: Checksum,
     seals: Seals,
-    /// The level that the hero is on or is going to, and what ROGUE.DATA says about it.
+    /// The level that the hero is on or is going to.
     wanted_level: u8,
-    forms: [LevelEntry; 2],
     /// What tells the run in memory from others.
     seed: [u8; 4],
     /// STATES holds a run, or something else, that the player has agreed to replace.
     must_clear: bool,
     /// What STATES has as the ID under the hero. If that is not known, the hero's own.
     saved_under: ActorId,
-    /// The levels that this run has written, which need no second look when they are read.
-    trusted: [bool; MAX_LEVELS],
+    /// The level that the kernel has copies of, as it is in STATES. Beginning a run sets it.
+    kept_level: u8,
     /// Whether the level in memory has been read, and is not one of those.
     is_unchecked: bool,
     device: Device<D>,
@@ -152,9 +164,11 @@ impl<D: Drive> Store<D> {
             data: BlockMap::EMPTY,
             conf: BlockMap::EMPTY,
             journal: BlockMap::EMPTY,
+            program: BlockMap::EMPTY,
             files: [find::File::NONE; _],
             contents: bytemuck::zeroed(),
-            buffered: 0,
+            buffered: None,
+            prefetched: 0,
             is_ready: false,
             head_block: 0,
             stamped_block: 0,
@@ -171,6 +185,7 @@ impl<D: Drive> Store<D> {
             must_clear: false,
             saved_under: ActorId::HERO,
             trusted: [false; _],
+            kept_level: 0,
             is_unchecked: false,
             device: Device::new(drive),
         }
@@ -187,7 +202,7 @@ impl<D: Drive> Store<D> {
 
     /// Lends the drive and the buffer. Nothing in the buffer outlasts the store's next use.
     pub fn lend(&mut self) -> (&mut D, &mut Block) {
-        self.buffered = 0;
+        self.buffered = None;
         (&mut self.device.drive, &mut self.buffer)
     }
 

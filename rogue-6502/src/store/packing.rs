@@ -2,12 +2,13 @@
 //!
 //! ```text
 //! resource = run...
-//! run      = 1, repeat | 0, count, that many bytes, repeat
+//! run      = 1, repeat | 0, count, that many bytes, (0, repeat | 1, length)
 //! repeat   = 1 + high byte of (distance - 1), its low byte, length - 1 | a code of this module
 //! ```
 //!
-//! A repeat copies up to 255 bytes from that far back in the result, one at a time. The flag that starts a run
-//! is one bit. Other numbers, but for the low byte, start as 1 and gain a bit for each 1 that comes,
+//! A repeat copies up to 255 bytes from that far back in the result, one at a time. A length alone
+//! has the distance of the block's last repeat. Each flag is one bit.
+//! Other numbers, but for the low byte, start as 1 and gain a bit for each 1 that comes,
 //! from the bit after it, until a 0 does. Bits are taken from the top of a byte, which is fetched
 //! from among the others when the last is used up. Each block starts afresh, and no run is split.
 
@@ -48,30 +49,36 @@ impl Reader<'_> {
 }
 
 /// Obeys the runs of `block` from `at` on, adding to the `done` bytes of `target`. Returns how many
-/// it then has, if the resource goes on in the next block. The 6502 does this in `unpack.inc`.
+/// it then has, if the resource goes on in the next block. The 6502 does this in `unpack.s`.
 pub fn unpack(block: &Block, at: usize, target: &mut [u8], mut done: usize) -> Option<usize> {
     let mut reader = Reader {
         bytes: block.get(at..)?.iter(),
         bits: 0x80,
     };
+    let mut distance = 0;
     loop {
-        if reader.bit()? == 0 {
+        let has_bytes = reader.bit()? == 0;
+        if has_bytes {
             for _ in 0..reader.number()? {
                 *target.get_mut(done)? = reader.byte()?;
                 done += 1;
             }
         }
-        match reader.number()? {
-            END => return None,
-            NEXT_BLOCK => return Some(done),
-            NO_REPEAT => {}
-            high => {
-                let distance = u16::from_le_bytes([reader.byte()?, high.wrapping_sub(1)]);
-                for _ in 0..=reader.number()? {
-                    *target.get_mut(done)? = target[done.checked_sub(usize::from(distance) + 1)?];
-                    done += 1;
-                }
-            }
+        let length = if has_bytes && reader.bit()? == 1 {
+            reader.number()?
+        } else {
+            let high = match reader.number()? {
+                END => return None,
+                NEXT_BLOCK => return Some(done),
+                NO_REPEAT => continue,
+                high => high.wrapping_sub(1),
+            };
+            distance = usize::from(u16::from_le_bytes([reader.byte()?, high])) + 1;
+            reader.number()?.wrapping_add(1)
+        };
+        for _ in 0..length {
+            *target.get_mut(done)? = target[done.checked_sub(distance)?];
+            done += 1;
         }
     }
 }

@@ -4,7 +4,7 @@ use super::checksum::Checksum;
 use super::head::{Score, Status, Verdict};
 use super::scratch::Records;
 use super::states::{self, part};
-use super::{MAX_PUZZLES, Outcome, Store, Trouble, check, format_1};
+use super::{MAX_PUZZLES, NO_LEVEL, Outcome, Store, Trouble, check, format_1};
 use crate::hero::Hero;
 use crate::machine::Drive;
 
@@ -31,6 +31,7 @@ impl<D: Drive> Store<D> {
     pub fn begin_run(&mut self, hero: &Hero) {
         self.seed = hero.seed;
         self.trusted.fill(false);
+        self.kept_level = NO_LEVEL;
     }
 
     pub fn must_clear(&self) -> bool {

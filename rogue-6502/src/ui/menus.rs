@@ -4,6 +4,7 @@ use super::Console;
 use super::keys::{DELETE, ESCAPE, LEFT, RETURN};
 use super::wording::{Closing, Opening, Wording, choice};
 use crate::hero::Hero;
+use crate::level::Level;
 use crate::script::Var;
 use crate::store::head::Score;
 use crate::{Machine, World};
@@ -23,11 +24,14 @@ pub fn show_help<M: Machine>(console: &mut Console<M>, world: &World, words: &mu
 }
 
 /// Asks for a seed, a kit and challenges, for a hero that is otherwise empty. Says whether the player went ahead.
+///
+/// `while_waiting` is lent the level, and must return when a key is pressed.
 pub fn ask_new_run<M: Machine>(
     console: &mut Console<M>,
     world: &mut World,
     words: &mut Wording,
     mut seed: u32,
+    mut while_waiting: impl FnMut(&mut M, &mut Level),
 ) -> bool {
     world.hero = Hero::EMPTY;
     console.open_page();
@@ -38,6 +42,7 @@ pub fn ask_new_run<M: Machine>(
         if !words.print(console, world, Opening::NewGame as u8) {
             break;
         }
+        while_waiting(&mut console.machine, &mut world.level);
         match console.key() {
             RETURN => break,
             ESCAPE => return false,

@@ -150,8 +150,12 @@ fn a_save_onto_a_bad_sector_is_reported_and_can_be_rescued() -> Result<()> {
 #[test]
 fn a_level_with_a_bad_sector_can_be_tried_again_or_left_alone() -> Result<()> {
     let image = halls(Container::Po)?;
-    let [mut player, end] = STAIRS_DOWN.play(Model::IIe, &image)?;
     let in_level_1 = blocks_of(&image, "STATES")?[12];
+    let [mut with_a_copy, _] = STAIRS_DOWN.play(Model::IIe, &image)?;
+    with_a_copy.disk().damage(in_level_1, Damage::Permanent);
+    with_a_copy.press(STAIRS_DOWN.1)?.expect("FLOOR 2")?;
+
+    let [mut player, end] = STAIRS_DOWN.play(Model::IIPlus, &image)?;
     let mut weak = player.clone();
     weak.disk().damage(in_level_1, Damage::Reads(3));
     weak.press(STAIRS_DOWN.1)?.expect("FLOOR 2")?;

@@ -8,6 +8,7 @@ mod mishaps;
 mod mutation;
 mod playing;
 mod refusals;
+mod waiting;
 
 use std::collections::HashSet;
 use std::env;

@@ -3,8 +3,8 @@
 use apple2_hal::Disk;
 use mos_attributes::hot;
 use rogue_6502::machine::{
-    Block, DiskError, Drive, HiresPage, Machine, Screen, TILE_COUNT, TILE_SIZE, TextPage, Tile,
-    VIEW_COLUMNS, VIEW_ROWS,
+    Block, DiskError, Drive, Haste, HiresPage, Machine, Screen, TILE_COUNT, TILE_SIZE, TextPage,
+    Tile, VIEW_COLUMNS, VIEW_ROWS,
 };
 
 /// How many of a tile's bytes are not in the language card.
@@ -23,6 +23,7 @@ unsafe extern "C" {
     fn draw_badge(tile: u8, column: u8, row: u8);
     /// Returns where the result has got to, or null if it is complete.
     fn unpack_block(from: *const u8, to: *mut u8) -> *mut u8;
+    fn expand_overlay(from: *mut u8);
 }
 
 /// The hardware. There is one value of it, so a borrow of that is a borrow of its memory.
@@ -65,18 +66,31 @@ impl Drive for Prodos {
         (!end.is_null()).then(|| end.addr().wrapping_sub(start.addr()))
     }
 
+    fn expand(page: &mut HiresPage, start: usize) {
+        // SAFETY: the store has checked the expander and the overlay, which keep within the page.
+        unsafe { expand_overlay(page.as_mut_ptr().wrapping_add(start)) };
+    }
+
     fn write_block(&mut self, number: u16, block: &Block) -> Result<(), DiskError> {
         let result = returned(self.0.write_block(number, block));
         result.map_err(|error| DiskError(error.0))
     }
 
-    fn read_ahead(&mut self, number: u16) -> Result<(), DiskError> {
-        let result = returned(self.0.read_ahead(number));
+    fn read_ahead(&mut self, number: u16, haste: Haste) -> Result<(), DiskError> {
+        let result = returned(match haste {
+            Haste::AtOnce => self.0.read_ahead(number),
+            Haste::Idly => self.0.read_idly(number),
+        });
         result.map_err(|error| DiskError(error.0))
     }
 
     fn is_known_writable(&mut self) -> bool {
         returned(self.0.is_known_writable())
+    }
+
+    fn count_work(&mut self, ticks: u8) {
+        self.0.count_work(ticks);
+        select_card();
     }
 
     fn keep(&mut self, copy: u8, block: &Block) {

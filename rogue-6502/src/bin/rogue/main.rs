@@ -7,6 +7,7 @@ mod apple2;
 mod launch;
 
 use apple2::{Apple2, Prodos};
+use rogue_6502::store::data::EXPANDER_OFFSET;
 use rogue_6502::store::scratch::{Records, Scratch};
 use rogue_6502::{puzzle, session, ui};
 
@@ -17,6 +18,8 @@ const _: () = assert!(
         && puzzle::CODE_SPACE >= 0x0F00
         && session::POSTER_SPACE >= 0x0300
         && ui::map::CODE_SPACE >= 0x0400
+        && session::ATLAS_SPACE >= 0x1600
+        && EXPANDER_OFFSET == 0x1400
         && Scratch::START >= 0x0FF0
         && session::TILE_SPACE >= 0x1000
         && Records::START >= 0x1C00,
