@@ -246,6 +246,15 @@ fn digits(number: u8) -> u8 {
 
 fn draw_effects<M: Machine>(console: &mut Console<M>, world: &World, bar: u8) {
     console.clear_rows(EFFECT_ROW, ROWS);
+    // First, since a bar that is cut off would mislead.
+    if bar != 0 {
+        console.print_name(world, Name::of(world.level.actors.kind(world.boss)));
+        console.put(b' ');
+        for _ in 0..bar {
+            console.put(BLOCK);
+        }
+        console.put(b' ');
+    }
     for index in FIRST_EFFECT..WATCHED_VARS {
         if world.hero[Var(index)] != 0 {
             console.print_message(
@@ -253,13 +262,6 @@ fn draw_effects<M: Machine>(console: &mut Console<M>, world: &World, bar: u8) {
                 Message(Message::FIRST_EFFECT.0 + index - FIRST_EFFECT),
             );
             console.put(b' ');
-        }
-    }
-    if bar != 0 {
-        console.print_name(world, Name::of(world.level.actors.kind(world.boss)));
-        console.put(b' ');
-        for _ in 0..bar {
-            console.put(BLOCK);
         }
     }
 }
