@@ -123,7 +123,7 @@ pub trait Machine {
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8);
 
     /// Call when the screen or the tiles have changed, since only what differs may be drawn. The
-    /// tiles up to `last_speck`, which is 0 or 1, are black but for their [`MIDDLE_LINES`].
+    /// tiles up to `last_speck`, which is 0, 1 or 3, are black but for their [`MIDDLE_LINES`].
     fn forget_tiles(&mut self, last_speck: u8);
 
     /// Flips the speaker every `period` x 16 cycles for `length` x 16,384 cycles (about 1/64 s).

@@ -145,7 +145,7 @@ pub const ALLY_TILE: usize = ASLEEP_TILE + 1;
 pub const FORMAT: usize = ALLY_TILE + 1;
 /// The kind whose rules bring the hero to screens and spots, or 0 in a dungeon that has none.
 pub const GUIDE: usize = FORMAT + 1;
-/// 1 if that tile is a speck in every theme, or else 0. See `machine::MIDDLE_LINES`.
+/// The tiles up to this one, which is 0, 1 or 3, are specks in every theme. See `machine::MIDDLE_LINES`.
 pub const LAST_SPECK: usize = GUIDE + 1;
 pub const TABLES_SIZE: usize = LAST_SPECK + 1;
 

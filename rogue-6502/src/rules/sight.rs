@@ -262,8 +262,8 @@ impl Sight {
         step: u8,
         redraws: &mut Redraws,
     ) {
-        for depth in 1..MAX_DEPTH + 2 {
-            let depth = usize::from(depth);
+        #[expect(clippy::needless_range_loop, reason = "it indexes three tables")]
+        for depth in 1..usize::from(MAX_DEPTH + 2) {
             half = half.wrapping_add(step);
             let clear = self.clear[slot(half)];
             light = light_along(light, clear & OUTER[depth]) & self.reaches[depth];

@@ -223,31 +223,44 @@ impl View {
         if byte < SEEN || cell.x | cell.y >= SIDE {
             return self.show_one(machine, cell, BLANK, 0);
         }
-        let (mut id, mut shade) = (ActorId(byte & !SEEN), 0);
+        let mut id = ActorId(byte & !SEEN);
         if !world.is_lit(cell) {
-            (id, shade) = (world.remembered(id), DIM);
+            id = world.remembered(id);
+            return self.show_one(machine, cell, self.still_tile(world, id) | DIM, 0);
         }
-        let kind = world.level.actors.kind(id);
-        let flags = world.tables.flags(kind);
-        let (mut tile, mut badge) = (world.tables.get(Column::Tile, kind), 0);
-        if tile == 0 || self.terrain_hidden && flags.contains(Flags::STATIC) {
-            (tile, shade) = (0, DIM);
-        } else if flags.contains(Flags::STATE_TILES) {
-            tile = tile.wrapping_add(world.level.actors.state(id));
-        } else if flags.contains(Flags::ANIMATED) && shade == 0 {
+        let (mut tile, mut badge) = (self.still_tile(world, id), 0);
+        let flags = world.flags(id) & (Flags::ANIMATED | Flags::STATE_TILES);
+        if flags == Flags::ANIMATED && tile != BLANK {
             self.revisit(cell);
             tile = tile.wrapping_add(world.hero[Var::BEAT] & 1);
         }
-        if shade == 0 && id != ActorId::HERO {
-            badge = match world.level.actors[(Field::State, id)] {
-                0 if world.tables.features(kind).contains(Features::SLEEPS) => {
-                    world.tables.0[ASLEEP_TILE]
+        if id != ActorId::HERO {
+            match world.level.actors[(Field::State, id)] {
+                0 if world.features(id).contains(Features::SLEEPS) => {
+                    badge = world.tables.0[ASLEEP_TILE]
                 }
-                ALLY.. => world.tables.0[ALLY_TILE],
-                _ => 0,
-            };
+                ALLY.. => badge = world.tables.0[ALLY_TILE],
+                _ => {}
+            }
         }
-        self.show_one(machine, cell, tile | shade, badge);
+        self.show_one(machine, cell, tile, if tile == BLANK { 0 } else { badge });
+    }
+
+    /// The tile of `id`, but for any animation.
+    #[hot]
+    fn still_tile(&self, world: &World, id: ActorId) -> u8 {
+        let kind = world.level.actors.kind(id);
+        let (flags, tile) = (
+            world.tables.flags(kind),
+            world.tables.get(Column::Tile, kind),
+        );
+        if tile == 0 || self.terrain_hidden && flags.contains(Flags::STATIC) {
+            BLANK
+        } else if flags.contains(Flags::STATE_TILES) {
+            tile.wrapping_add(world.level.actors.state(id))
+        } else {
+            tile
+        }
     }
 
     /// A `badge` of 0 is none.

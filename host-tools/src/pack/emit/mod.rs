@@ -116,10 +116,10 @@ pub fn emit(resolver: &mut Resolver, conf: Option<&LevelsConf>) -> Option<Compil
     }));
     let cover = std::mem::take(&mut resolver.cover);
     let (mut tables, tiles) = (memory.tables, numbers.tiles.pictures(&resolver.tiles));
-    let has_speck = (dungeon_levels.iter())
+    let themes = (dungeon_levels.iter())
         .flat_map(|level| [level].into_iter().chain(level.other_form.as_deref()))
-        .all(|form| tiles::starts_with_speck(&form.theme));
-    tables.0[LAST_SPECK] = (has_speck && tiles::starts_with_speck(&tiles[TILE_SIZE..])).into();
+        .map(|form| &form.theme[..]);
+    tables.0[LAST_SPECK] = tiles::last_speck(themes.chain([&tiles[TILE_SIZE..]]));
     let dungeon = Dungeon {
         name: cover.name,
         author: cover.author,

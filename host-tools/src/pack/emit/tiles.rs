@@ -178,10 +178,18 @@ impl TileLayout {
     }
 }
 
-/// Whether the first of `pictures`, if there is one, is black but for its middle lines.
-pub fn starts_with_speck(pictures: &[u8]) -> bool {
-    let mut lines = (0..).zip(pictures.chunks(2)).take(TILE_SIZE / 2);
-    lines.all(|(line, bytes)| bytes == [0, 0] || MIDDLE_LINES.contains(&line))
+/// The value for `tables::LAST_SPECK`. Each of `sets` has pictures from tile 1 on.
+pub fn last_speck<'a>(sets: impl Iterator<Item = &'a [u8]>) -> u8 {
+    let is_speck = |picture: &[u8]| {
+        let mut lines = (0..).zip(picture.chunks(2));
+        lines.all(|(line, bytes)| bytes == [0, 0] || MIDDLE_LINES.contains(&line))
+    };
+    let first_other = sets.filter_map(|set| set.chunks(TILE_SIZE).position(|tile| !is_speck(tile)));
+    match first_other.min() {
+        Some(0) => 0,
+        Some(1 | 2) => 1,
+        _ => 3,
+    }
 }
 
 /// Each byte of a tile has seven pixels, the leftmost in bit 0.

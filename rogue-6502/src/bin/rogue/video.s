@@ -78,20 +78,8 @@ wanted  = mos_args + 6
         strip line, 16
 .endmacro
 
-; The same in black, which A must be.
-.macro blacken line
-        strip line
-        iny
-        strip line
-        down
-        lda #0
-        strip line
-        dey
-        strip line
-.endmacro
-
         .segment "CODE"
-; Must be called before any drawing. A is the last tile that is a speck: 0 or 1.
+; Must be called before any drawing. A is the last tile that is a speck: 0, 1 or 3.
 forget_tiles:
         eor #NO_TILE
         sta not_speck
@@ -238,23 +226,24 @@ paint:  ldy shown,x
 @whole: lda old
         eor tile
         cmp #DIM
-        bne :+
-        jmp odd_lines
-:       txa
-        bne :+
-        blacken 0
-        jmp @rest
-:       copy 0
-@rest:  lda old
+        beq odd_lines
+        copy 0
+        lda old
         and tile
-        bpl :+
-        rts
-:       down
+        bmi done
+        down
 odd_lines:
         bit tile
-        bmi @black
+        bmi black
         copy 1
-        rts
-@black: lda #0
-        blacken 1
+done:   rts
+black:  lda #0
+        strip 1
+        iny
+        strip 1
+        down
+        lda #0
+        strip 1
+        dey
+        strip 1
         rts
