@@ -58,7 +58,8 @@ pub enum Field {
     X,
     Y,
     Kind,
-    /// The actor next below in the same cell. Every pile ends in a static actor.
+    /// The actor next below in the same cell. Every pile ends in a static actor. Terrain that
+    /// takes turns has a bit here for each band of eight columns in which it has no cell.
     Under,
 }
 

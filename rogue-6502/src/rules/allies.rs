@@ -85,7 +85,10 @@ impl World {
             id = self.roster.after(id);
             let cell = self.level.actors.cell(id);
             if id == ActorId::HERO
-                || self.sight.is_near(cell) && self.is_lit(cell) && self.is_hostile(id)
+                || self.sight.is_near(cell)
+                    && !self.level.actors.is_ally(id)
+                    && self.is_lit(cell)
+                    && self.is_hostile(id)
             {
                 return id;
             }

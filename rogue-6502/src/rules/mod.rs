@@ -66,6 +66,7 @@ pub struct World {
     footings: [pursuit::Footing; ACTOR_COUNT as usize],
     roster: turn::Roster,
     rule_cache: rule_cache::RuleCache,
+    waiting: terrain::Waiting,
     queue: events::Queue,
     effort: effort::Effort,
     /// The hero has had a death event in this turn.
@@ -105,6 +106,7 @@ impl World {
         footings: [pursuit::Footing::Plain; ACTOR_COUNT as usize],
         roster: turn::Roster::EMPTY,
         rule_cache: rule_cache::RuleCache::EMPTY,
+        waiting: terrain::Waiting::NONE,
         queue: events::Queue::EMPTY,
         effort: effort::Effort::NONE,
         hero_has_died: false,

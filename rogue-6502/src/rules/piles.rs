@@ -39,9 +39,10 @@ impl World {
         }
         if is_ally || self.acts(id) || self.traits(id).contains(Traits::MONSTER) {
             self.roster.enrol(id);
-            // Until its first turn, terrain may have cells in any row.
+            // Until its first turn, terrain may have cells anywhere.
             if self.is_static(id) && self.acts(id) && self.level.actors[(Field::State, id)] == 0 {
                 self.level.actors[(Field::State, id)] = SIDE;
+                self.level.actors[(Field::Under, id)] = 0;
             }
         }
     }

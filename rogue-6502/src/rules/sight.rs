@@ -28,7 +28,7 @@ const MURKY_SIGHT: u8 = 2;
 /// The masks have a slot for each half of 16 rows. Rows keep theirs, so a step up or down moves nothing.
 const SLOTS: u8 = 32;
 /// The bit of each distance from the hero's column.
-const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+pub(super) const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 const FARTHEST: u8 = BITS[MAX_SIGHT as usize];
 /// The cells of a half row from the diagonal outward, by the row's distance from the hero's.
 const OUTER: [u8; 8] = [0xFF, 0xFE, 0xFC, 0xF8, 0xF0, 0xE0, 0xC0, 0x80];

@@ -3,6 +3,7 @@
 use mos_attributes::hot;
 
 use super::World;
+use super::sight::BITS;
 use crate::actor::{ACTOR_COUNT, ActorId, Field, Kind};
 use crate::geometry::{Cell, Direction, SIDE};
 use crate::level::SEEN;
@@ -12,11 +13,22 @@ use crate::tables::{Features, Flags};
 /// How many cells of one kind get a turn. The others wait.
 const TURN_CELLS: u8 = 32;
 
+/// A bit of `Field::Under` stands for this many columns.
+const BAND: u8 = SIDE / 8;
+
 /// The cells whose turn it is. They are listed first, so that one that has just changed waits.
-struct Waiting {
+pub struct Waiting {
     xs: [u8; TURN_CELLS as usize],
     ys: [u8; TURN_CELLS as usize],
     count: u8,
+}
+
+impl Waiting {
+    pub const NONE: Self = Self {
+        xs: [0; _],
+        ys: [0; _],
+        count: 0,
+    };
 }
 
 impl World {
@@ -64,7 +76,7 @@ impl World {
                 let Some(id) = self.create(kind) else {
                     return false;
                 };
-                self.forget_rows(id);
+                self.forget_cells(id);
                 id
             }
         };
@@ -74,7 +86,7 @@ impl World {
         } else {
             self.level.actors[(Field::Under, lowest)] = id.0;
         }
-        self.note_row(id, cell.y);
+        self.note_cell(id, cell);
         self.level.actors.set_cell(id, cell);
         self.other = id;
         true
@@ -101,53 +113,48 @@ impl World {
         self.queue.post(Event::Touch, target, self.me);
     }
 
-    fn forget_rows(&mut self, id: ActorId) {
+    fn forget_cells(&mut self, id: ActorId) {
         if self.acts(id) {
             self.level.actors[(Field::Param, id)] = SIDE;
             self.level.actors[(Field::State, id)] = 1;
+            self.level.actors[(Field::Under, id)] = u8::MAX;
         }
     }
 
-    /// Notes that terrain `id` has a cell in row `y`.
-    fn note_row(&mut self, id: ActorId, y: u8) {
+    /// Notes that terrain `id` is in this cell.
+    fn note_cell(&mut self, id: ActorId, Cell { x, y }: Cell) {
         if self.acts(id) {
             let actors = &mut self.level.actors;
             actors[(Field::Param, id)] = actors[(Field::Param, id)].min(y);
             actors[(Field::State, id)] = actors[(Field::State, id)].max(y.wrapping_add(1));
+            actors[(Field::Under, id)] &= !BITS[usize::from(x / BAND % 8)];
         }
     }
 
     /// Gives the cells of terrain `id` their turns, or frees the ID if there are none left.
     #[inline(never)]
     pub(super) fn terrain_turn(&mut self, id: ActorId) {
-        let mut waiting = Waiting {
-            xs: [0; _],
-            ys: [0; _],
-            count: 0,
-        };
+        self.waiting.count = 0;
         let actors = &self.level.actors;
         let rows = actors[(Field::Param, id)]..actors[(Field::State, id)];
-        self.forget_rows(id);
+        let empty_bands = actors[(Field::Under, id)];
+        self.forget_cells(id);
         for y in rows {
             self.effort.spend(4);
-            let mut x = 0;
-            while let Some(found) = self.next_in_row(id, x, y) {
-                self.list(&mut waiting, id, Cell { x: found, y });
-                x = found.wrapping_add(1);
-            }
+            self.list_row(id, y, !empty_bands);
         }
         for above in (0..ACTOR_COUNT).map(ActorId) {
             let actors = &self.level.actors;
             if actors.under(above) == id && !actors.is_free(above) && !self.is_static(above) {
-                self.list(&mut waiting, id, actors.cell(above));
+                self.list(id, actors.cell(above));
             }
         }
-        if waiting.count == 0 {
+        if self.waiting.count == 0 {
             self.level.actors[(Field::Kind, id)] = Kind::HERO.0;
         }
-        for index in 0..waiting.count {
+        for index in 0..self.waiting.count {
             let index = usize::from(index % TURN_CELLS);
-            let (x, y) = (waiting.xs[index], waiting.ys[index]);
+            let (x, y) = (self.waiting.xs[index], self.waiting.ys[index]);
             if self.ground(Cell { x, y }) == id && self.may_act() {
                 self.level.actors.set_cell(id, Cell { x, y });
                 self.send(Event::Turn, id);
@@ -155,14 +162,26 @@ impl World {
         }
     }
 
+    /// Lists the cells of `id` in row `y`, looking only in `bands`.
     #[hot]
-    fn next_in_row(&self, id: ActorId, first: u8, y: u8) -> Option<u8> {
-        let row = self.level.row(y);
-        (first..SIDE).find(|&x| row[usize::from(x)] & !SEEN == id.0)
+    fn list_row(&mut self, id: ActorId, y: u8, mut bands: u8) {
+        let mut x: u8 = 0;
+        while bands != 0 {
+            let end = x.wrapping_add(BAND);
+            while bands & 1 != 0 && x != end {
+                if self.level.row(y)[usize::from(x % SIDE)] & !SEEN == id.0 {
+                    self.list(id, Cell { x, y });
+                }
+                x = x.wrapping_add(1);
+            }
+            (x, bands) = (end, bands >> 1);
+        }
     }
 
-    fn list(&mut self, waiting: &mut Waiting, id: ActorId, cell: Cell) {
-        self.note_row(id, cell.y);
+    #[inline(never)]
+    fn list(&mut self, id: ActorId, cell: Cell) {
+        self.note_cell(id, cell);
+        let waiting = &mut self.waiting;
         if waiting.count < TURN_CELLS {
             let index = usize::from(waiting.count);
             (waiting.xs[index], waiting.ys[index]) = (cell.x, cell.y);

@@ -29,20 +29,15 @@ impl RowOfTiles {
             };
         }
         let hero = world.hero_cell().x.wrapping_sub(first.x);
-        self.light(
-            world,
-            bytes,
-            hero,
-            world.sight.lit_half(first.y, Side::Left),
-            Side::Left,
-        );
-        self.light(
-            world,
-            bytes,
-            hero,
-            world.sight.lit_half(first.y, Side::Right),
-            Side::Right,
-        );
+        let right = world.sight.lit_half(first.y, Side::Right);
+        if right != 0 {
+            self.light(world, bytes, hero, right, Side::Right);
+        }
+        // Both halves have the hero's column.
+        let left = world.sight.lit_half(first.y, Side::Left) >> 1;
+        if left != 0 {
+            self.light(world, bytes, hero.wrapping_sub(1), left, Side::Left);
+        }
         if first.x > SIDE - VIEW_COLUMNS || first.y >= SIDE {
             self.blank_beyond_the_level(first);
         }

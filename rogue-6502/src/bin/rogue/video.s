@@ -28,6 +28,11 @@ shown:  .res COLUMNS * ROWS
         .segment "ZEROPAGE"
 ; The pages of the upper eight lines of a row of tiles. The low bytes stay 0.
 lines:  .res 2 * 8
+; The row that those are for, where it starts in them, and its part of `shown`.
+row:    .res 1
+third:  .res 1
+shown_row:
+        .res 2
 ; The bits of a tile's number that no speck has.
 not_speck:
         .res 1
@@ -37,8 +42,6 @@ count   = mos_args              ; the fourth byte of the arguments
 tile    = mos_args + 5
 old     = mos_args + 1
 column  = mos_args + 2
-third   = mos_args + 3
-index   = mos_args + 4
 wanted  = mos_args + 6
 
 ; Loads a byte of tile X.
@@ -93,6 +96,7 @@ forget_tiles:
 :       sta lines,x
         dex
         bpl :-
+        stx row
 ; Must be called after any call of the kernel, which puts the ROM back.
 select_card:
         bit CARD_RAM
@@ -103,39 +107,47 @@ select_rom:
         bit CARD_ROM
         rts
 
-; Points `lines` at row Y, and returns the index of its first cell in A, with the carry clear.
-aim:    tya
+; Points `lines`, `third` and `shown_row` at row Y.
+aim:    cpy row
+        beq @done
+        sty row
+        lda thirds,y
+        sta third
+        lda shown_lows,y
+        sta shown_row
+        lda shown_highs,y
+        sta shown_row + 1
+        tya
         and #3
         ora #>HIRES_PAGE
-        cmp lines + 1
         clc
-        beq :+
         sta lines + 1
     .repeat 7, n
         adc #>LINE_STEP
         sta lines + 2 * n + 3
     .endrepeat
-:       lda thirds,y
-        sta third
-        lda starts,y
-        rts
+@done:  rts
 
 ; Four rows of tiles make a third of the screen, and each third is 40 bytes further on.
 thirds: .byte 0, 0, 0, 0, 40, 40, 40, 40, 80, 80
-starts: .repeat ROWS, row
-        .byte row * COLUMNS
-        .endrepeat
+shown_lows:
+    .repeat ROWS, n
+        .byte <(shown + n * COLUMNS)
+    .endrepeat
+shown_highs:
+    .repeat ROWS, n
+        .byte >(shown + n * COLUMNS)
+    .endrepeat
 
 ; Draws the top right quarter of tile A in column X of row Y, which must be in view.
 draw_badge:
         sta tile
-        stx column
         jsr aim
-        adc column
-        tax
+        txa
+        tay
         lda #NO_TILE
-        sta shown,x
-        lda column
+        sta (shown_row),y
+        tya
         asl
         adc third
         tay
@@ -151,23 +163,18 @@ draw_row:
         sta wanted
         stx wanted + 1
         jsr aim
-        adc count
-        tax
         ldy count
         bpl @next
 @cell:  lda (wanted),y
-        cmp shown,x
+        cmp (shown_row),y
         beq @next
         cmp #NO_TILE | DIM
         beq @done
-        stx index
         sty column
         sta tile
         jsr paint
-        ldx index
         ldy column
-@next:  dex
-        dey
+@next:  dey
         bpl @cell
 @done:  tya
         rts
@@ -179,25 +186,25 @@ draw_tile:
         cpx #COLUMNS
         bcs :+
         sta tile
-        stx column
         jsr aim
-        adc column
-        tax
+        txa
+        tay
         lda tile
-        cmp shown,x
+        cmp (shown_row),y
         beq :+
         jmp paint
 :       rts
 
         .segment "HARDWARE"
-; Puts `tile`, which is also in A, in `column`, which has index X. A dim tile has only its even
+; Puts `tile` in column Y of the row. A dim tile has only its even
 ; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
-paint:  ldy shown,x
-        sty old
-        sta shown,x
+paint:  lda (shown_row),y
+        sta old
+        lda tile
+        sta (shown_row),y
         and #TILE_COUNT - 1
         tax
-        lda column
+        tya
         asl
         adc third
         tay
