@@ -204,7 +204,7 @@ impl Parser<'_> {
         let callee =
             callee.ok_or_else(|| format!("the intrinsic `llvm.{name}` is not supported"))?;
         let args = args.iter().map(|&(bits, value)| (Type::Int(bits), value));
-        let call = super::body::call(Value::of(*callee), args.collect(), &Type::Int(bits));
+        let call = super::instructions::call(Value::of(*callee), args.collect(), &Type::Int(bits));
         Ok((bits, self.push(call)))
     }
 }

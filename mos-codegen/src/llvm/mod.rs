@@ -2,6 +2,7 @@
 
 mod body;
 mod floats;
+mod instructions;
 mod tokens;
 mod types;
 

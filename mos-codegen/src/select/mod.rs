@@ -3,7 +3,9 @@
 //! Needs: the summaries of all callees.
 
 mod cursor;
+mod flatten;
 mod homes;
+mod operands;
 mod plan;
 mod search;
 mod steps;
@@ -46,7 +48,7 @@ pub fn run(
     function.blocks.iter_mut().for_each(schedule::run);
     let params = &function.blocks[0].params;
     let fixed = c_carriers(params.len());
-    let blocks = steps::build(&function, open.then_some(&fixed), results, target);
+    let blocks = flatten::build(&function, open.then_some(&fixed), results, target);
     let graph = function.graph();
     let homes = Homes::new(
         &blocks,
