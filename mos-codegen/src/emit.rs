@@ -22,7 +22,7 @@ pub struct Assembly {
     pub stack: u32,
     /// The chain of calls that takes them.
     pub(crate) deepest: Vec<String>,
-    /// `--small` chose where data lies, which may have cost padding.
+    /// The compiler chose where data lies, which may have cost padding.
     pub(crate) rearranged: bool,
 }
 
@@ -100,7 +100,7 @@ pub fn write(program: &Program, units: &[Unit], areas: &[Area]) -> Assembly {
             .max()
     };
     let in_cycles = program.saves.cycles.iter().filter_map(deepest_in);
-    let stack = stack + in_cycles.sum::<u32>();
+    let stack = stack + in_cycles.sum::<u32>() + program.saves.pushed_bytes();
     writer.lines.push(format!(
         "\n.export mos_stack_bytes: absolute = {}\n",
         stack + 2

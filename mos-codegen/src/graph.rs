@@ -98,9 +98,14 @@ impl Graph {
 
     /// The blocks that may run between the immediate dominator of `block` and the start of `block`.
     pub fn since_dominator(&self, block: usize) -> Vec<usize> {
+        self.between(self.idom[block], block)
+    }
+
+    /// The same for any block that dominates it.
+    pub fn between(&self, above: usize, block: usize) -> Vec<usize> {
         let (mut found, mut work) = (Vec::new(), self.preds[block].clone());
         while let Some(earlier) = work.pop() {
-            if earlier != self.idom[block] && !found.contains(&earlier) {
+            if earlier != above && !found.contains(&earlier) {
                 found.push(earlier);
                 work.extend(&self.preds[earlier]);
             }

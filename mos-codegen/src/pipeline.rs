@@ -24,7 +24,7 @@ type Passes<Pass> = &'static [(&'static str, Pass)];
 type WidePass = fn(&mut Unit);
 type MachinePass = fn(&mut Code, &[Carrier], &Target);
 
-/// Up to this many bytes, `--small` tries every plan.
+/// Beyond this many bytes, the copies of functions that fast code gets do not make a program smaller.
 const SMALL_PROGRAM: u32 = 8192;
 
 /// The steps that turn one form of the program into the next.
@@ -38,6 +38,7 @@ const SIMPLIFY: (&str, WidePass) = ("simplify", wide_passes::simplify);
 const POINTERS: (&str, WidePass) = ("pointers", wide_passes::follow_pointers);
 const SPECIALISE: (&str, WidePass) = ("specialise", wide_passes::specialise);
 const OFFSETS: (&str, WidePass) = ("pass-offsets", wide_passes::pass_offsets);
+const INDEXES: (&str, WidePass) = ("indexes", wide_passes::use_indexes);
 const PROMOTE: (&str, WidePass) = ("promote", wide_passes::promote_fields);
 const CONTENTS: (&str, WidePass) = ("contents", wide_passes::use_contents);
 
@@ -49,6 +50,7 @@ const FIRST: Passes<WidePass> = &[("returns", wide_passes::return_values), PROMO
 const WIDE: Passes<WidePass> = &[
     ("speeds", wide_passes::assign_speeds),
     SIMPLIFY,
+    ("fills", wide_passes::make_fills),
     POINTERS, SIMPLIFY, SPECIALISE, SIMPLIFY,
     POINTERS, SIMPLIFY, SPECIALISE, SIMPLIFY,
     SPECIALISE, SIMPLIFY,
@@ -61,13 +63,18 @@ const WIDE: Passes<WidePass> = &[
     CONTENTS, SIMPLIFY, OFFSETS, SIMPLIFY,
     PROMOTE, SIMPLIFY, CONTENTS, SIMPLIFY,
     ("planes", wide_passes::split_into_planes),
+    INDEXES, SIMPLIFY,
+    ("short-slices", wide_passes::copy_for_short_slices), SIMPLIFY,
+    INDEXES, SIMPLIFY,
     ("narrow-stores", wide_passes::narrow_stores),
     ("statics", wide_passes::place_statics),
     ("parts", wide_passes::move_fields),
     ("drop-speeds", wide_passes::drop_speeds),
     ("checks", wide_passes::hoist_checks),
     ("counters", wide_passes::cheapen_counters),
+    ("cancel", wide_passes::cancel_terms),
     ("conditions", wide_passes::branch_on_conditions),
+    ("cells", wide_passes::use_cells),
 ];
 
 #[derive(Clone, Copy)]
@@ -184,24 +191,18 @@ pub fn compile(ir: &str, options: &Options) -> Result<Assembly> {
     let mut symbols = module.symbols.all();
     let arranged = symbols.any(|sym| module.symbols[sym].section.is_some());
     let marked = module.functions.values().any(|function| function.hot) || !options.fast.is_empty();
-    if arranged || marked || options.tight {
+    if marked || options.tight {
         return attempt(Plan::Modest);
     }
-    let first = attempt(Plan::Size)?;
-    let others = [Plan::SizeWithFastLoops, Plan::Speed].into_iter();
+    let first = attempt(if arranged { Plan::Modest } else { Plan::Size })?;
+    let with_fast_loops = !arranged && first.bytes() <= SMALL_PROGRAM;
+    let others = with_fast_loops.then_some(Plan::SizeWithFastLoops);
+    let others = others.into_iter().chain([Plan::Speed]).map(attempt);
     // A plan that runs out of room is only not the smallest.
-    let others = others
-        .filter(|_| first.bytes() <= SMALL_PROGRAM)
-        .map(attempt);
     let others = others.filter(|other| matches!(other, Ok(_) | Err(Error::Broken { .. })));
     let others = others.collect::<Result<Vec<_>>>()?;
-    let smallest = others
-        .into_iter()
-        .fold(first, |a, b| std::cmp::min_by_key(a, b, Assembly::bytes));
-    Ok(Assembly {
-        rearranged: true,
-        ..smallest
-    })
+    let smaller = |a, b| std::cmp::min_by_key(a, b, Assembly::bytes);
+    Ok(others.into_iter().fold(first, smaller))
 }
 
 fn compile_by(
@@ -250,7 +251,7 @@ fn compile_by(
             zero_page: zero_page - frame_stack.map_or(0, |_| FrameStack::ZERO_PAGE_BYTES),
         },
         code: BTreeMap::new(),
-        saves: Saves::new(frame_stack, &reentering, &runtime, &calls),
+        saves: Saves::new(frame_stack, &reentering, &runtime, &calls, options.shallow),
         near_locals: BTreeMap::new(),
         far_locals: BTreeMap::new(),
         hidden_callees: BTreeMap::new(),
@@ -276,6 +277,7 @@ fn compile_by(
     }
     let (units, areas) = place::arrange(&mut program, options)?;
     let mut assembly = emit::write(&program, &units, &areas);
+    assembly.rearranged = plan != Plan::Modest;
     for (segment, room) in &options.spill {
         assembly.spill(segment, *room);
     }

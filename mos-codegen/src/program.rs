@@ -39,6 +39,10 @@ pub struct Saves {
     pub cycles: Vec<Cycle>,
     /// The routines that save and restore slots, by their instructions.
     pub routines: BTreeMap<Vec<Inst>, Sym>,
+    /// Whether the 6502's stack has room for the first levels of a recursion.
+    pub may_push: bool,
+    /// The byte that counts how many more levels may use it, and the most bytes that one takes.
+    pub levels: Option<(Sym, usize)>,
 }
 
 impl Program {

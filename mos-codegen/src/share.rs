@@ -11,6 +11,7 @@ const OUTLINING_ROUNDS: usize = 4;
 /// A call costs 12 cycles and saves few bytes, so it is kept out of blocks this much cooler than hot.
 const OUTLINING_CAUTION: f32 = 2.5;
 /// Whoever names a function with `--fast` knows better than our guess which of its paths are hot.
+/// Nor is the guess worth relying on where there are bytes to spare.
 const OUTLINING_CAUTION_WHEN_NAMED: f32 = 50.0;
 
 /// The bytes that a call must save at each site to be worth its time in a tight loop of small code.
@@ -119,7 +120,7 @@ impl Program {
         if code.tempo.is_fast() {
             let frequencies = code.frequencies(&code.graph());
             let blocks = 0..code.blocks.len();
-            let caution = if options.small {
+            let caution = if options.small || code.tempo.has_room() {
                 OUTLINING_CAUTION_WHEN_NAMED
             } else {
                 OUTLINING_CAUTION

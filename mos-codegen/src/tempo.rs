@@ -12,6 +12,10 @@ const MOST_TRIPS: f32 = 256.0;
 
 /// Code that runs this often is worth making longer.
 const HOT: f32 = 3.0;
+/// With bytes to spare, so is all that is not seldom run. The guess is low behind the many tests of a parser.
+const NOT_SELDOM: f32 = 0.3;
+/// How many times more a cycle is then worth.
+const LAVISH_WEIGHT: f32 = 3.0;
 /// The calls that a function is taken to get if a pointer may call it.
 pub const ASSUMED_CALLS: f32 = 8.0;
 /// Keeps sums of costs within 32 bits.
@@ -31,23 +35,34 @@ pub enum Tempo {
     Small,
     /// With the number of calls that it is taken to get.
     Fast(f32),
+    /// The same, where there are bytes to spare.
+    Lavish(f32),
 }
 
 impl Tempo {
     pub fn is_fast(self) -> bool {
-        matches!(self, Self::Fast(_))
+        matches!(self, Self::Fast(_) | Self::Lavish(_))
+    }
+
+    pub fn has_room(self) -> bool {
+        matches!(self, Self::Lavish(_))
     }
 
     /// Whether a block of this frequency should spend bytes to save cycles.
     pub fn is_hot(self, frequency: f32) -> bool {
-        self.runs(frequency) >= HOT
+        self.runs(frequency) >= HOT || self.is_lavish(frequency)
+    }
+
+    /// Whether it should spend many.
+    pub fn is_lavish(self, frequency: f32) -> bool {
+        matches!(self, Self::Lavish(calls) if calls * frequency > NOT_SELDOM)
     }
 
     /// How often a block of this frequency runs in all, as far as that matters.
     pub fn runs(self, frequency: f32) -> f32 {
         match self {
             Self::Tiny | Self::Small => 0.0,
-            Self::Fast(calls) => calls * frequency,
+            Self::Fast(calls) | Self::Lavish(calls) => calls * frequency,
         }
     }
 
@@ -58,6 +73,7 @@ impl Tempo {
             Self::Tiny => 1.0,
             Self::Small => frequency.sqrt().min(MOST_WEIGHT_WHEN_SMALL),
             Self::Fast(calls) => frequency * calls.min(MOST_WEIGHT / busiest),
+            Self::Lavish(calls) => frequency * (calls * LAVISH_WEIGHT).min(MOST_WEIGHT / busiest),
         };
         let whole = |weight: f32| (weight.round() as u32).max(1);
         frequencies.iter().map(weight).map(whole).collect()
@@ -67,17 +83,28 @@ impl Tempo {
 /// How often each block runs for one call of its function.
 pub fn frequencies(
     graph: &Graph,
+    tempo: Tempo,
     odds: impl Fn(usize) -> f32,
     turns: impl Fn(&Loop) -> Option<f32>,
 ) -> Vec<f32> {
     let (loops, count) = (graph.loops(), graph.succs.len());
+    // The many ways out of a parser or an interpreter are mostly errors, and do not make it stop sooner.
+    let ways_out = |l: &Loop| {
+        let targets = l.blocks.iter().flat_map(|&block| &graph.succs[block]);
+        let count = targets
+            .filter(|&&to| !l.blocks.contains(&to) && odds(to) > RARE)
+            .count();
+        if tempo.has_room() {
+            (count.max(1) as f32).sqrt()
+        } else {
+            1.0
+        }
+    };
     let turns: Vec<_> = loops
         .iter()
         .map(|l| {
-            (
-                l,
-                turns(l).unwrap_or(USUAL_TURNS).clamp(1.0, MOST_TRIPS - 1.0),
-            )
+            let turns = turns(l).unwrap_or(USUAL_TURNS * ways_out(l));
+            (l, turns.clamp(1.0, MOST_TRIPS - 1.0))
         })
         .collect();
     let shares = |block: usize| {

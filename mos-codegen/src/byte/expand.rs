@@ -13,6 +13,9 @@ const TABLE_BYTES: usize = 13;
 
 /// Hot code halves a list of more tests than this.
 const LONGEST_CHAIN: usize = 5;
+const LONGEST_LAVISH_CHAIN: usize = 3;
+/// Halving this many cases is quicker than a jump table.
+const LONGEST_SEARCH: usize = 12;
 
 pub fn switches(function: &mut Function) {
     let frequencies = function.frequencies(&function.graph());
@@ -35,11 +38,15 @@ pub fn switches(function: &mut Function) {
         let span = cases
             .last()
             .map_or(0, |last| usize::from(last.0 - cases[0].0) + 1);
-        if TABLE_BYTES + 2 * span < CASE_BYTES * runs.len() + runs.len() / 2 {
+        let is_lavish = function.tempo.is_lavish(frequency);
+        let searches = is_lavish && runs.len() <= LONGEST_SEARCH;
+        if !searches && TABLE_BYTES + 2 * span < CASE_BYTES * runs.len() + runs.len() / 2 {
             function.blocks[block].exit = table(function, &args, &cases, &targets, exhaustive);
             continue;
         }
-        let longest = if function.tempo.is_hot(frequency) {
+        let longest = if is_lavish {
+            LONGEST_LAVISH_CHAIN
+        } else if function.tempo.is_hot(frequency) {
             LONGEST_CHAIN
         } else {
             usize::MAX
@@ -50,7 +57,17 @@ pub fn switches(function: &mut Function) {
             exhaustive,
             longest,
         };
-        function.blocks[block].exit = search.tests(function, &runs, 0);
+        let mut tests = search.tests(function, &runs, 0);
+        // Most of a text lies above the white space and punctuation that it is searched for.
+        if let Some(&(last @ b' '..b'0', _)) = cases.last()
+            && is_lavish
+            && !exhaustive
+            && runs.len() > 2
+        {
+            let among = function.add_block(tests);
+            tests = Exit::branch(Cond::Less, &args, &[Byte::Imm(last + 1)], among, targets[0]);
+        }
+        function.blocks[block].exit = tests;
     }
     super::flow::split_edges(function);
 }

@@ -252,6 +252,7 @@ impl Function {
     pub fn frequencies(&self, graph: &Graph) -> Vec<f32> {
         tempo::frequencies(
             graph,
+            self.tempo,
             |block| match &self.blocks[block] {
                 block if matches!(block.exit.flow, Flow::Trap | Flow::Unreachable) => tempo::NEVER,
                 block if block.rare => tempo::RARE,

@@ -116,8 +116,18 @@ pub fn sink(function: &mut Function) {
                 continue;
             };
             let is_load = matches!(inst.op, Op::Load(_));
-            // A load goes one block at a time, so that nothing in between is overlooked.
-            while to != block && (enters_loop(block, to) || is_load && graph.preds[to] != [block]) {
+            let is_stuck = |to: usize| {
+                let others = || {
+                    graph
+                        .between(block, to)
+                        .into_iter()
+                        .flat_map(|b| &function.blocks[b].insts)
+                };
+                // In small code, an index that is kept for long costs more than the load saves.
+                graph.preds[to] != [block]
+                    && (!function.tempo.has_room() || others().any(|other| other.disturbs(inst)))
+            };
+            while to != block && (enters_loop(block, to) || is_load && is_stuck(to)) {
                 to = graph.idom[to];
             }
             if to == block

@@ -138,7 +138,11 @@ pub fn build(ir: &str, name: &str, build: &Build) -> Result<Linked> {
         assembly,
     };
     match outcome {
-        Err(Error::Tool(message)) if message.contains("overflow") && linked.assembly.rearranged => {
+        Err(Error::Tool(message))
+            if message.contains("overflow")
+                && build.options.small
+                && linked.assembly.rearranged =>
+        {
             let mut tight = build.clone();
             tight.options.tight = true;
             return self::build(ir, name, &tight);

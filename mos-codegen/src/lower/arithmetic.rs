@@ -115,34 +115,8 @@ impl Lowering<'_> {
             (Byte::Imm(by), _) if left => self.shift_left(&bytes, by.into(), count),
             (Byte::Imm(by), _) if signed => self.shift_signed(&bytes, by.into()),
             (Byte::Imm(by), _) => self.window(&bytes, by.into(), count),
-            (by, &[Byte::Imm(n)]) if !signed => {
-                let entries = (0..8)
-                    .map(|by| Byte::Imm(if left { n << by } else { n >> by }))
-                    .collect();
-                let name = format!("mos_shifted_{}_{n}", if left { "left" } else { "right" });
-                let table = self.symbols.intern(
-                    &name,
-                    Kind::Data {
-                        bytes: entries,
-                        constant: true,
-                        align: 1,
-                    },
-                );
-                if self
-                    .view(inst.args[1], bits, false)
-                    .is_some_and(|by| by.hi < 8)
-                    || bits <= 8
-                {
-                    vec![self.op(
-                        ByteOp::Load(Mem {
-                            reach: 7,
-                            ..Mem::at(Loc::Fixed(Address::of(table)))
-                        }),
-                        &[by],
-                    )]
-                } else {
-                    self.shift_variable(if left { ByteOp::Shl } else { ByteOp::Shr }, &bytes, by)
-                }
+            (by, _) if !signed && let Some(shifted) = self.look_up_shift(inst, &bytes, by) => {
+                shifted
             }
             (by, _) if left => self.shift_variable(ByteOp::Shl, &bytes, by),
             (by, _) => {
@@ -152,7 +126,37 @@ impl Lowering<'_> {
         self.extend(&shifted, count as u32 * 8, signed, byte_count(bits))
     }
 
-    fn shift_signed(&mut self, bytes: &[Byte], by: usize) -> Bytes {
+    /// Takes a shifted constant from a table for each byte.
+    fn look_up_shift(&mut self, inst: &Inst, bytes: &[Byte], by: Byte) -> Option<Bytes> {
+        let (n, left, places) = (Byte::join(bytes)?, inst.op == Op::Shl, 8 * bytes.len());
+        let most = self
+            .view(inst.args[1], inst.bits, false)?
+            .hi
+            .min(i128::from(inst.bits) - 1);
+        if most >= places as i128 || bytes.len() > if self.is_lavish() { QUICK_WIDTH } else { 1 } {
+            return None;
+        }
+        let look_up = |i: usize| {
+            let shifted = (0..places).map(|by| if left { n << by } else { n >> by });
+            let table = Kind::Data {
+                bytes: shifted.map(|n| Byte::Imm((n >> (8 * i)) as u8)).collect(),
+                constant: true,
+                align: 1,
+            };
+            let way = if left { "left" } else { "right" };
+            let table = self
+                .symbols
+                .intern(&format!("mos_shifted_{way}_{n}_{places}_{i}"), table);
+            let mem = Mem {
+                reach: places as u8 - 1,
+                ..Mem::at(Loc::Fixed(Address::of(table)))
+            };
+            self.op(ByteOp::Load(mem), &[by])
+        };
+        Some((0..bytes.len()).map(look_up).collect())
+    }
+
+    pub(super) fn shift_signed(&mut self, bytes: &[Byte], by: usize) -> Bytes {
         let fill = self.op(ByteOp::Sign, &bytes[bytes.len() - 1..]);
         let mut kept = bytes
             .get(by / 8..)
@@ -198,6 +202,21 @@ impl Lowering<'_> {
             .extent(result, inst.bits, false)
             .0
             .min(self.demanded(result, inst.bits, 2));
+        let [(m, a_signed), (n, b_signed)] = [0, 1].map(|i| {
+            let range = self.view(inst.args[i], inst.bits, true);
+            range.map_or((count, false), |range| {
+                (range.bytes_needed(true), range.lo < 0)
+            })
+        });
+        let is_variable = Byte::join(&a).or(Byte::join(&b)).is_none();
+        if self.is_lavish()
+            && is_variable
+            && (a_signed || b_signed)
+            && m.max(n) < count
+            && count > 2
+        {
+            return self.multiply_sizes([&a[..m], &b[..n]], count);
+        }
         // A small multiplicand leaves room for the first steps in one byte.
         if let (Some(range), Some(factor @ 2..256), 2) = (
             self.view(inst.args[0], inst.bits, false),
@@ -210,6 +229,14 @@ impl Lowering<'_> {
             return self.shift_left(&narrow, shift as usize, count);
         }
         self.multiply(&a, &b, count)
+    }
+
+    /// Multiplies signed numbers without their signs, which would fill the high bytes with ones.
+    pub(super) fn multiply_sizes(&mut self, factors: [&[Byte]; 2], count: usize) -> Bytes {
+        let signs = factors.map(|factor| factor[factor.len() - 1]);
+        let [a, b] = [0, 1].map(|i| self.negated_if(signs[i], factors[i]));
+        let (size, sign) = (self.multiply(&a, &b, count), self.op(ByteOp::Xor, &signs));
+        self.negated_if(sign, &size)
     }
 
     /// Shifts the sum once for each place in a byte, adding or subtracting `a` for each digit there.
@@ -274,13 +301,19 @@ impl Lowering<'_> {
                 count,
             );
         }
+        if count > 2 && significant(&a).len() == 2 && self.is_lavish() {
+            let args = [&a[..2], &zero_extend(b, 2)].concat();
+            return zero_extend(&self.call_helper(Helper::MultiplyWords, args), count);
+        }
         let (width, by) = (
             count
                 .min(significant(&a).len() + b.len())
                 .next_power_of_two(),
             b.len().next_power_of_two(),
         );
-        let (helper, by) = if self.is_hot() && (2..=QUICK_WIDTH).contains(&width) {
+        // For a word, the quick helper is also the shorter.
+        let widest = if self.is_hot() { QUICK_WIDTH } else { 2 };
+        let (helper, by) = if (2..=widest).contains(&width) {
             (Helper::QuickMultiply { width, by: b.len() }, b.len())
         } else {
             (Helper::Multiply { width, by }, by)

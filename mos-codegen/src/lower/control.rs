@@ -1,86 +1,21 @@
-//! Comparisons, branches, selects, switches and the loops that other operations expand into.
+//! Branches, selects and switches.
 
 use super::{Bytes, Lowering};
-use crate::byte::{Cond, Exit as ByteExit, Flow, Op as ByteOp, as_bytes};
+use crate::byte::{Cond, Exit as ByteExit, Flow, as_bytes};
 use crate::symbol::Byte;
-use crate::wide::{Exit, Inst, Op, Pred, Value};
+use crate::wide::{Exit, Inst, Op, Value};
 use std::collections::BTreeMap;
 
 /// A condition, then for each of its outcomes another and the value which that must have.
 type Choice = (Value, [(Value, bool); 2]);
 
 impl Lowering<'_> {
-    pub(super) fn compare(&mut self, pred: Pred, a: Value, b: Value, bits: u32) -> Byte {
-        // Equality needs only the bytes in which the two can differ.
-        if let (Pred::Eq | Pred::Ne, Some(x), Some(y)) =
-            (pred, self.view(a, bits, false), self.view(b, bits, false))
-            && bits > 8
-            && x.hull(y).span() < 256
-        {
-            let cond = if pred == Pred::Eq { Cond::Eq } else { Cond::Ne };
-            return self.test(cond, &self.bytes(a, bits)[..1], &self.bytes(b, bits)[..1]);
-        }
-        let (cond, signed) = match pred {
-            Pred::Eq | Pred::Ne => {
-                let width = |signed| {
-                    self.extent(a, bits, signed)
-                        .0
-                        .max(self.extent(b, bits, signed).0)
-                };
-                (
-                    if pred == Pred::Eq { Cond::Eq } else { Cond::Ne },
-                    width(true) < width(false),
-                )
-            }
-            Pred::Less { signed } => (Cond::Less, signed),
-            Pred::AtLeast { signed } => (Cond::AtLeast, signed),
-        };
-        let difference = self
-            .view(a, bits, true)
-            .zip(self.view(b, bits, true))
-            .map(|(a, b)| a.plus(b.negated()));
-        let (a, b, signed) = self.narrowed(a, b, bits, signed);
-        // Where a subtraction cannot overflow, its sign is the answer.
-        if signed
-            && !cond.is_equality()
-            && [&a, &b].iter().all(|side| Byte::join(side).is_none())
-            && difference.is_some_and(|difference| difference.bytes_needed(true) <= a.len())
-        {
-            let top = self.chain(ByteOp::Sub, &a, &b)[a.len() - 1];
-            return self.test(cond.inverse(), &[top], &[Byte::Imm(0x80)]);
-        }
-        self.test_numbers(cond, a, b, signed)
-    }
-
-    pub(super) fn test_numbers(
-        &mut self,
-        cond: Cond,
-        mut a: Bytes,
-        mut b: Bytes,
-        signed: bool,
-    ) -> Byte {
-        let (top, sign) = (a.len() - 1, Byte::Imm(0x80));
-        if signed && !cond.is_equality() {
-            if b.iter().all(|&byte| byte == Byte::ZERO) {
-                return self.test(cond.inverse(), &[a[top]], &[sign]);
-            } else if a.iter().all(|&byte| byte == Byte::Imm(0xFF)) {
-                return self.test(cond, &[b[top]], &[sign]);
-            } else if top > 0 && a[top].val().and(b[top].val()).is_some() {
-                let order = self.op(ByteOp::Order, &[a, b].concat());
-                return self.test(cond.inverse(), &[order], &[sign]);
-            }
-            a[top] = self.op(ByteOp::Xor, &[a[top], sign]);
-            b[top] = self.op(ByteOp::Xor, &[b[top], sign]);
-        }
-        self.test(cond, &a, &b)
-    }
-
-    fn new_block(&mut self) -> usize {
+    pub(super) fn new_block(&mut self) -> usize {
         self.out
             .add_block(ByteExit::end(Flow::Unreachable, Vec::new()))
     }
 
-    fn finish(&mut self, exit: ByteExit) {
+    pub(super) fn finish(&mut self, exit: ByteExit) {
         self.out.blocks[self.block].exit = exit;
     }
 
@@ -152,13 +87,13 @@ impl Lowering<'_> {
     }
 
     /// Two sides that jump to a join.
-    fn diamond(&mut self) -> [usize; 3] {
+    pub(super) fn diamond(&mut self) -> [usize; 3] {
         let join = self.new_block();
         let [yes, no] = [(); 2].map(|()| self.out.add_block(ByteExit::jump(join, Vec::new())));
         [yes, no, join]
     }
 
-    fn merge(&mut self, [yes, no, join]: [usize; 3], a: &[Byte], b: &[Byte]) -> Bytes {
+    pub(super) fn merge(&mut self, [yes, no, join]: [usize; 3], a: &[Byte], b: &[Byte]) -> Bytes {
         let params = self.out.fresh(a.len());
         self.out.blocks[yes].exit.args.extend(a);
         self.out.blocks[no].exit.args.extend(b);
@@ -184,9 +119,9 @@ impl Lowering<'_> {
     pub(super) fn either(
         &mut self,
         flag: Byte,
-        seldom: impl FnOnce(&mut Self) -> Byte,
-        usual: impl FnOnce(&mut Self) -> Byte,
-    ) -> Byte {
+        seldom: impl FnOnce(&mut Self) -> Bytes,
+        usual: impl FnOnce(&mut Self) -> Bytes,
+    ) -> Bytes {
         let [yes, no, join] = self.diamond();
         self.finish(ByteExit::branch(Cond::Ne, &[flag], &[Byte::ZERO], yes, no));
         self.out.blocks[yes].rare = true;
@@ -196,7 +131,7 @@ impl Lowering<'_> {
         self.block = no;
         let (b, no) = (usual(self), self.block);
         self.finish(ByteExit::jump(join, Vec::new()));
-        self.merge([yes, no, join], &[a], &[b])[0]
+        self.merge([yes, no, join], &a, &b)
     }
 
     pub(super) fn select(&mut self, inst: &Inst) -> Bytes {
@@ -223,83 +158,6 @@ impl Lowering<'_> {
         };
         self.last_select = Some((inst.args[0], diamond));
         self.merge(diamond, &a, &b)
-    }
-
-    /// Runs `body` on `state` until the flag that it returns is zero, and at least once.
-    pub(super) fn repeat(
-        &mut self,
-        state: Bytes,
-        body: impl FnOnce(&mut Self, Bytes) -> (Bytes, Byte),
-    ) -> Bytes {
-        let (header, done) = (self.new_block(), self.new_block());
-        let params = self.out.fresh(state.len());
-        self.finish(ByteExit::jump(header, state));
-        self.block = header;
-        self.out.blocks[header].params.clone_from(&params);
-        let (next, again) = body(self, as_bytes(&params));
-        let latch = self.out.add_block(ByteExit::jump(header, next.clone()));
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[again],
-            &[Byte::ZERO],
-            latch,
-            done,
-        ));
-        self.block = done;
-        next
-    }
-
-    /// 1 if `test` gives a flag that is not zero for some index below `count`, else 0.
-    pub(super) fn any_below(
-        &mut self,
-        count: Byte,
-        test: impl FnOnce(&mut Self, Byte) -> Byte,
-    ) -> Byte {
-        let diamond @ [found, none, _] = self.diamond();
-        let [header, body, latch] = [(); 3].map(|()| self.new_block());
-        self.finish(ByteExit::jump(header, vec![Byte::ZERO]));
-        let params = self.out.fresh(1);
-        let index = Byte::Val(params[0]);
-        self.out.blocks[header].params = params;
-        self.out.blocks[header].exit = ByteExit::branch(Cond::Ne, &[index], &[count], body, none);
-        self.block = body;
-        let flag = test(self, index);
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[flag],
-            &[Byte::ZERO],
-            found,
-            latch,
-        ));
-        self.block = latch;
-        let next = self.chain(ByteOp::Add, &[index], &[Byte::Imm(1)]);
-        self.finish(ByteExit::jump(header, next));
-        self.merge(diamond, &[Byte::Imm(1)], &[Byte::ZERO])[0]
-    }
-
-    /// Applies `body` to `state` `count` times.
-    pub(super) fn times(
-        &mut self,
-        count: Byte,
-        state: &[Byte],
-        body: impl FnOnce(&mut Self, &[Byte]) -> Bytes,
-    ) -> Bytes {
-        let [some, none, join] = self.diamond();
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[count],
-            &[Byte::ZERO],
-            some,
-            none,
-        ));
-        self.block = some;
-        let end = self.repeat([&[count], state].concat(), |this, now| {
-            let next = body(this, &now[1..]);
-            let left = this.chain(ByteOp::Sub, &now[..1], &[Byte::Imm(1)]);
-            ([&left[..], &next].concat(), left[0])
-        });
-        self.finish(ByteExit::jump(join, Vec::new()));
-        self.merge([self.block, none, join], &end[1..], state)
     }
 
     /// What `value` is on the way from block `from` into block `to`.

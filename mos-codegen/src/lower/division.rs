@@ -8,6 +8,8 @@ use crate::symbol::Byte;
 use crate::wide::{Inst, Op, Value, byte_count};
 
 const SUBTRACTIONS_WHEN_HOT: u32 = 2;
+/// Of one byte each.
+const SUBTRACTIONS_WHEN_LAVISH: u32 = 8;
 
 impl Lowering<'_> {
     pub(super) fn divide(&mut self, inst: &Inst, signed: bool) -> Bytes {
@@ -26,7 +28,13 @@ impl Lowering<'_> {
         let width = count.min(a.len() + 1);
         let positive_power =
             Byte::join(&b).is_some_and(|n| n.is_power_of_two() && n >> (8 * b.len() - 1) == 0);
-        let part = if self.is_hot() || positive_power {
+        let part = if let Some(power) = Byte::join(&b).filter(|_| positive_power && quotient) {
+            // A shift rounds down, and a quotient towards zero.
+            let raised = self.chain(ByteOp::Add, &a, &Byte::split(power - 1, a.len()));
+            let negative = self.test(Cond::AtLeast, &a[a.len() - 1..], &[Byte::Imm(0x80)]);
+            let rounded = self.choose(negative, &raised, &a);
+            self.shift_signed(&rounded, power.ilog2() as usize)
+        } else if self.is_hot() || positive_power {
             let [(a, a_sign), (b, b_sign)] = [(a, 0), (b, 1)].map(|(bytes, i)| {
                 if self.extent(inst.args[i], inst.bits, true).1 {
                     let sign = bytes[bytes.len() - 1];
@@ -65,14 +73,17 @@ impl Lowering<'_> {
         };
         let most = (self.view(inst.args[0], inst.bits, false)?.hi as u128).checked_div(divisor)?;
         let steps = (most + 1).next_power_of_two().ilog2();
-        if divisor.is_power_of_two()
-            || steps
-                > if self.is_hot() {
-                    SUBTRACTIONS_WHEN_HOT
-                } else {
-                    1
-                }
-        {
+        let is_quotient =
+            |other: &Inst| matches!(other.op, Op::Div { .. }) && other.args == inst.args;
+        let limit =
+            if self.is_lavish() && !self.source.placed().any(|(_, other)| is_quotient(other)) {
+                SUBTRACTIONS_WHEN_LAVISH / a.len() as u32
+            } else if self.is_hot() {
+                SUBTRACTIONS_WHEN_HOT
+            } else {
+                1
+            };
+        if divisor.is_power_of_two() || steps > limit.max(1) {
             return None;
         }
         let mut rest = a.to_vec();
@@ -88,7 +99,7 @@ impl Lowering<'_> {
     }
 
     /// The number, negated if the top bit of `sign` is set.
-    fn negated_if(&mut self, sign: Byte, number: &[Byte]) -> Bytes {
+    pub(super) fn negated_if(&mut self, sign: Byte, number: &[Byte]) -> Bytes {
         let negated = self.chain(ByteOp::Sub, &vec![Byte::ZERO; number.len()], number);
         let negative = self.test(Cond::AtLeast, &[sign], &[Byte::Imm(0x80)]);
         self.choose(negative, &negated, number)
@@ -104,6 +115,10 @@ impl Lowering<'_> {
             Some(n) if n.is_power_of_two() => {
                 return self.bitwise(ByteOp::And, a, &Byte::split(n - 1, a.len()));
             }
+            Some(divisor @ 1..256) if self.is_lavish() && width <= 2 => {
+                let divisor = divisor as u8;
+                (Helper::UnrolledDivide { width, divisor }, 0)
+            }
             Some(divisor @ 1..256) if quick => (
                 Helper::DivideByConstant {
                     width,
@@ -111,7 +126,17 @@ impl Lowering<'_> {
                 },
                 0,
             ),
-            _ if quick => (Helper::QuickDivide { width, by: b.len() }, b.len()),
+            _ if quick => {
+                let (by, unrolled) = (b.len(), self.is_lavish() && width <= 2);
+                (
+                    Helper::QuickDivide {
+                        width,
+                        by,
+                        unrolled,
+                    },
+                    by,
+                )
+            }
             _ => {
                 let by = b.len().next_power_of_two();
                 (

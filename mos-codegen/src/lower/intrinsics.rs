@@ -25,11 +25,14 @@ impl Lowering<'_> {
             }
             "bcmp" if self.is_hot() && self.source.def(inst.args[2]).is_some() => {
                 let pages = self.bytes(inst.args[2], 16)[1];
-                vec![self.either(
+                self.either(
                     pages,
-                    |this| this.compare_memory(inst),
-                    |this| this.short_runs_differ(inst),
-                )]
+                    |this| vec![this.compare_memory(inst)],
+                    |this| vec![this.short_runs_differ(inst)],
+                )
+            }
+            "memcmp" if self.is_lavish() && self.source.def(inst.args[2]).is_some() => {
+                self.order_of_runs(inst)
             }
             "memcmp" | "bcmp" => {
                 let order = [self.compare_memory(inst)];
@@ -121,11 +124,6 @@ impl Lowering<'_> {
         })
     }
 
-    fn compare_memory(&mut self, inst: &Inst) -> Byte {
-        let args = (0..3).flat_map(|i| self.bytes(inst.args[i], 16)).collect();
-        self.call_helper(Helper::CompareMemory, args)[0]
-    }
-
     /// The wrapped result of "add", "sub" or "mul", and whether it overflowed.
     fn checked(&mut self, operation: &str, inst: &Inst, signed: bool) -> (Bytes, Byte) {
         let (bits, count) = (inst.arg_bits, byte_count(inst.arg_bits));
@@ -137,6 +135,9 @@ impl Lowering<'_> {
         };
         let [a, b] = [0, 1].map(|i| self.extended(inst.args[i], bits, signed, width));
         let exact = match operation {
+            "mul" if signed && self.is_lavish() && bits.is_multiple_of(8) => {
+                self.multiply_sizes([&a[..count], &b[..count]], width)
+            }
             "mul" => self.multiply(&a, &b, width),
             _ => self.chain(
                 if operation == "add" {

@@ -1,20 +1,12 @@
 //! Chooses how each access is addressed: `table,X`, `(pointer),Y`, or a fixed address.
 
 use super::{Bytes, Lowering};
-use crate::byte::{Cond, Mem, Op as ByteOp};
+use crate::byte::{Mem, Op as ByteOp};
 use crate::machine::Loc;
-use crate::runtime::Helper;
 use crate::symbol::{Address, Byte, Sym};
 use crate::wide::interval::Interval;
 use crate::wide::{Inst, Op, Value, byte_count};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// Copies and fills of up to this many bytes take no more code than a loop.
-const UNROLLED_COPY: usize = 2;
-const UNROLLED_FILL: usize = 3;
-/// Up to this many pages at known addresses are copied or filled by one loop in line.
-const PAGES: usize = 2;
-const PAGES_WHEN_FAST: usize = 8;
 
 /// The constant offsets of all the bytes that are reached from one symbol and the same variables.
 pub type Neighbours = BTreeMap<(Option<Sym>, Vec<Value>), BTreeSet<i128>>;
@@ -51,11 +43,11 @@ struct Term {
 
 /// A run of bytes that one base and an index register can reach.
 #[derive(Clone)]
-struct Place {
+pub(super) struct Place {
     /// A constant, or the two bytes of a pointer.
-    base: Result<Address, Bytes>,
-    index: Byte,
-    reach: u8,
+    pub base: Result<Address, Bytes>,
+    pub index: Byte,
+    pub reach: u8,
 }
 
 impl Lowering<'_> {
@@ -313,12 +305,12 @@ impl Lowering<'_> {
         }
     }
 
-    fn read(&mut self, place: &Place, offset: usize, volatile: bool) -> Byte {
+    pub(super) fn read(&mut self, place: &Place, offset: usize, volatile: bool) -> Byte {
         let (mem, args) = self.access(place, offset, volatile);
         self.op(ByteOp::Load(mem), &args)
     }
 
-    fn write(&mut self, place: &Place, offset: usize, byte: Byte, volatile: bool) {
+    pub(super) fn write(&mut self, place: &Place, offset: usize, byte: Byte, volatile: bool) {
         let (mem, mut args) = self.access(place, offset, volatile);
         args.push(byte);
         self.out.push(self.block, ByteOp::Store(mem), args, 0);
@@ -337,128 +329,5 @@ impl Lowering<'_> {
             .iter()
             .enumerate()
             .for_each(|(offset, &byte)| self.write(&place, offset, byte, volatile));
-    }
-
-    /// A place whose index is free for a loop to use.
-    fn unindexed(&mut self, address: Value) -> Place {
-        Place {
-            base: address.address().ok_or_else(|| self.bytes(address, 16)),
-            index: Byte::ZERO,
-            reach: 255,
-        }
-    }
-
-    /// Cuts `count` bytes into equal parts, of which the last may overlap, and does a byte of each on every turn.
-    fn page_by_page(&mut self, to: Address, from: Result<Byte, Address>, count: usize) {
-        let length = count.div_ceil(count.div_ceil(256));
-        self.repeat(vec![Byte::Imm(length as u8)], |this, index| {
-            for start in (0..count)
-                .step_by(length)
-                .map(|start| start.min(count - length))
-            {
-                // The index runs down to 1, or takes every value.
-                let at = |base: Address| Place {
-                    base: Ok(base.plus((start as u16).wrapping_sub((length < 256).into()))),
-                    index: index[0],
-                    reach: length.min(255) as u8,
-                };
-                let byte = from.unwrap_or_else(|from| this.read(&at(from), 0, false));
-                this.write(&at(to), 0, byte, false);
-            }
-            let next = this.chain(ByteOp::Add, &index, &[Byte::Imm(0xFF)]);
-            (next.clone(), next[0])
-        });
-    }
-
-    /// `bcmp` of fewer than 256 bytes.
-    pub(super) fn short_runs_differ(&mut self, inst: &Inst) -> Byte {
-        let places = [0, 1].map(|i| self.unindexed(inst.args[i]));
-        self.any_below(self.bytes(inst.args[2], 16)[0], |this, index| {
-            let [a, b] = places.map(|place| this.read(&Place { index, ..place }, 0, false));
-            this.test(Cond::Ne, &[a], &[b])
-        })
-    }
-
-    /// `memcpy`, `memmove` or `memset`.
-    pub(super) fn block_operation(&mut self, name: &str, inst: &Inst) {
-        let (to, from, fills) = (inst.args[0], inst.args[1], name.starts_with("memset"));
-        let fill = fills.then(|| self.bytes(from, 8)[0]);
-        let volatile = inst.args[3] != Value::Int(0);
-        let length_bits = self.source.def(inst.args[2]).map_or(16, |def| def.bits);
-        let length = super::zero_extend(&self.bytes(inst.args[2], length_bits), 2);
-        match Byte::join(&length).map(|count| count as usize) {
-            Some(0) => {}
-            Some(count) if count <= if fills { UNROLLED_FILL } else { UNROLLED_COPY } => {
-                let bytes = fill.map_or_else(
-                    || self.load(from, count, volatile),
-                    |fill| vec![fill; count],
-                );
-                self.store(to, &bytes, volatile);
-            }
-            Some(count @ 129..)
-                if name != "memmove"
-                    && let Some(to) = to.address()
-                    && let Some(from) = fill.map(Ok).or(from.address().map(Err))
-                    && count.div_ceil(256)
-                        <= if self.source.tempo.is_fast() {
-                            PAGES_WHEN_FAST
-                        } else {
-                            PAGES
-                        }
-                    && !volatile =>
-            {
-                self.page_by_page(to, from, count)
-            }
-            Some(count @ ..=256) if name != "memmove" => {
-                let (to, from) = (self.unindexed(to), fill.ok_or_else(|| self.unindexed(from)));
-                // Counting down ends on the sign bit, which saves a comparison.
-                let (start, step, cond, end) = if count <= 128 {
-                    (count - 1, 0xFF, Cond::Less, 0x80)
-                } else {
-                    (0, 1, Cond::Ne, count)
-                };
-                self.repeat(vec![Byte::Imm(start as u8)], |this, index| {
-                    let at = |place: Place| Place {
-                        index: index[0],
-                        reach: (count - 1) as u8,
-                        ..place
-                    };
-                    let byte = from.unwrap_or_else(|from| this.read(&at(from), 0, volatile));
-                    this.write(&at(to), 0, byte, volatile);
-                    let next = this.chain(ByteOp::Add, &index, &[Byte::Imm(step)]);
-                    let again = this.test(cond, &next, &[Byte::Imm(end as u8)]);
-                    (next, again)
-                });
-            }
-            None if name != "memmove"
-                && length[1] == Byte::ZERO
-                && (self.is_hot() || to.address().is_some()) =>
-            {
-                let (to, from) = (self.unindexed(to), fill.ok_or_else(|| self.unindexed(from)));
-                self.times(length[0], &[Byte::ZERO], |this, index| {
-                    let at = |place: Place| Place {
-                        index: index[0],
-                        ..place
-                    };
-                    let byte = from.unwrap_or_else(|from| this.read(&at(from), 0, volatile));
-                    this.write(&at(to), 0, byte, volatile);
-                    this.chain(ByteOp::Add, index, &[Byte::Imm(1)])
-                });
-            }
-            _ => {
-                let (helper, source) = match fill {
-                    Some(fill) => (Helper::Fill, vec![fill]),
-                    None => (
-                        if name == "memmove" {
-                            Helper::Move
-                        } else {
-                            Helper::Copy
-                        },
-                        self.bytes(from, 16),
-                    ),
-                };
-                self.call_helper(helper, [self.bytes(to, 16), source, length].concat());
-            }
-        }
     }
 }

@@ -3,9 +3,12 @@
 //! A value whose width is not a whole number of bytes has its spare bits clear.
 
 mod arithmetic;
+mod blocks;
+mod comparisons;
 mod control;
 mod division;
 mod intrinsics;
+mod loops;
 mod memory;
 
 use crate::byte::{self, Cond, Op as ByteOp, as_bytes};
@@ -109,6 +112,10 @@ fn zero_extend(bytes: &[Byte], count: usize) -> Bytes {
 impl Lowering<'_> {
     fn is_hot(&self) -> bool {
         self.source.tempo.is_hot(self.frequencies[self.from])
+    }
+
+    fn is_lavish(&self) -> bool {
+        self.source.tempo.is_lavish(self.frequencies[self.from])
     }
 
     fn uses_of(&self, value: Value) -> u32 {

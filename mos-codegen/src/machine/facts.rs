@@ -140,15 +140,20 @@ impl Facts {
     }
 
     fn equate(&mut self, a: Holder, b: Holder) {
-        let fresh = self
-            .classes
-            .iter()
-            .map(|entry| entry.1 + 1)
-            .max()
-            .unwrap_or(0);
-        let class = self.class(a).or(self.class(b)).unwrap_or(fresh);
+        let fresh = || {
+            self.classes
+                .iter()
+                .map(|entry| entry.1 + 1)
+                .max()
+                .unwrap_or(0)
+        };
+        let class = self
+            .class(a)
+            .or_else(|| self.class(b))
+            .unwrap_or_else(fresh);
         for holder in [a, b] {
             match self.class(holder) {
+                Some(old) if old == class => {}
                 Some(old) => self
                     .classes
                     .iter_mut()

@@ -289,6 +289,7 @@ impl Code {
     pub fn frequencies(&self, graph: &Graph) -> Vec<f32> {
         tempo::frequencies(
             graph,
+            self.tempo,
             |block| match &self.blocks[block] {
                 block if matches!(block.exit, Exit::Trap | Exit::Unreachable) => tempo::NEVER,
                 block if block.rare => tempo::RARE,

@@ -1,18 +1,24 @@
 //! Saves a function's live slots around each call that may come back to it.
 //!
-//! Its return address goes with them, so recursion takes none of the 6502's small stack.
+//! Its return address goes with them, so recursion is not limited by the 6502's small stack.
+//! Fast code keeps the first few levels there all the same, since that takes less than half the time.
 
 use super::DIRECT;
 use crate::calls::CallGraph;
 use crate::machine::frame_stack::{FrameStack, MOST_SLOTS};
 use crate::machine::live::{Liveness, loc_of};
-use crate::machine::{ALL_REGS, Block, Code, Exit, Inst, Loc, Op, Summary, c_carriers};
+use crate::machine::{
+    ALL_REGS, Arg, Block, Code, Exit, Flag, Inst, Loc, Op, Reg, Summary, c_carriers,
+};
 use crate::program::{Program, Saves};
 use crate::runtime::Runtime;
-use crate::symbol::{Kind, Sym};
+use crate::symbol::{Address, Byte, Kind, Sym};
 use std::collections::{BTreeMap, BTreeSet};
 
 const RETURN_ADDRESS: usize = 2;
+/// How much of the 6502's stack recursion may take, and the most that one level may.
+const PUSHED_BYTES: usize = 128;
+const LARGEST_PUSHED_LEVEL: usize = 26;
 
 /// The instructions before a call, and those after it.
 type Wrapping = [Vec<Inst>; 2];
@@ -23,6 +29,7 @@ impl Saves {
         marked: &BTreeSet<String>,
         runtime: &Runtime,
         calls: &CallGraph,
+        shallow: bool,
     ) -> Self {
         let dispatchers = runtime.dispatchers.iter();
         let own = dispatchers.filter(|(_, dispatcher)| marked.contains(&dispatcher.signature));
@@ -33,7 +40,14 @@ impl Saves {
                 .collect(),
             cycles: calls.cycles.clone(),
             routines: BTreeMap::new(),
+            may_push: !shallow,
+            levels: None,
         }
+    }
+
+    /// What the first levels of a recursion take of the 6502's stack.
+    pub fn pushed_bytes(&self) -> u32 {
+        self.levels.map_or(0, |_| PUSHED_BYTES as u32)
     }
 }
 
@@ -82,8 +96,9 @@ impl Program {
         let mut code = self.code[&member].clone();
         let results = &self.target.summaries[&member].results;
         let liveness = Liveness::new(&code, results, &self.target, false);
-        for (block, mut live) in code.blocks.iter_mut().zip(liveness.on_exit) {
-            for i in (0..block.insts.len()).rev() {
+        for (b, mut live) in liveness.on_exit.into_iter().enumerate() {
+            for i in (0..code.blocks[b].insts.len()).rev() {
+                let block = &code.blocks[b];
                 let (inst, after) = (block.insts[i], live.clone());
                 live.step_back(inst, &self.target);
                 let is_jump = i + 1 == block.insts.len() && block.exit == Exit::Return;
@@ -100,19 +115,40 @@ impl Program {
                         .filter(|loc| !is_result(loc))
                         .collect();
                     stack.make_room(slots.len() + RETURN_ADDRESS, &mut self.target.symbols);
-                    let [save, restore] =
-                        if is_direct && code.tempo.is_fast() || slots.len() > MOST_SLOTS {
-                            in_line(&stack, &slots, [live.regs, after.regs])
-                        } else {
-                            self.by_routines(&stack, &slots)
-                        };
-                    block
-                        .insts
-                        .splice(i..=i, [save, vec![inst], restore].concat());
+                    let (regs, level) = ([live.regs, after.regs], slots.len() + RETURN_ADDRESS);
+                    let is_fast = is_direct && code.tempo.is_fast();
+                    let pushes = is_fast && self.saves.may_push && level <= LARGEST_PUSHED_LEVEL;
+                    let [save, restore] = if is_fast || slots.len() > MOST_SLOTS {
+                        in_line(&stack, &slots, regs)
+                    } else {
+                        self.by_routines(&stack, &slots)
+                    };
+                    let deep = [save, vec![inst], restore].concat();
+                    if pushes && code.tempo.has_room() {
+                        let [save, restore] = pushed(&stack, &slots, regs);
+                        let ways = [[save, vec![inst], restore].concat(), deep];
+                        choose_by_depth(&mut code, (b, i), self.levels_left(level), ways);
+                    } else {
+                        code.blocks[b].insts.splice(i..=i, deep);
+                    }
                 }
             }
         }
         self.code.insert(member, code);
+    }
+
+    /// The count of the levels that may still be pushed, which allows for levels of `bytes`.
+    fn levels_left(&mut self, bytes: usize) -> Arg {
+        let symbols = &mut self.target.symbols;
+        let new = || (symbols.add("mos_levels_left", Kind::External), 0);
+        let (sym, most) = self.saves.levels.get_or_insert_with(new);
+        *most = bytes.max(*most);
+        symbols[*sym].kind = Kind::Data {
+            bytes: Byte::split((PUSHED_BYTES / *most) as u128, 1),
+            constant: false,
+            align: 1,
+        };
+        Arg::Mem(Loc::Fixed(Address::of(*sym)))
     }
 
     /// Each set of slots has two routines, which end by jumping to the two that all share.
@@ -152,6 +188,46 @@ impl Program {
         self.target.summaries.insert(sym, summary);
         self.code.insert(sym, code);
     }
+}
+
+/// Replaces a call by the first of two ways to make it while `levels` last, and after that by the second.
+fn choose_by_depth(code: &mut Code, (b, at): (usize, usize), levels: Arg, ways: [Vec<Inst>; 2]) {
+    let mut rest = code.blocks[b].clone();
+    rest.insts.drain(..=at);
+    rest.rare = false;
+    let (rest, [near, deep]) = (code.add(rest), ways);
+    let [take, give_back] = [Op::Dec, Op::Inc].map(|op| vec![Inst::new(op, levels)]);
+    let [near, deep] = [[near, give_back.clone()], [give_back, deep]]
+        .map(|insts| code.add(Block::new(insts.concat(), Exit::Jump(rest))));
+    code.blocks[deep].rare = true;
+    let block = &mut code.blocks[b];
+    block.insts.splice(at.., take);
+    (block.exit, block.certain) = (Exit::Branch(Flag::Pl, near, deep), None);
+}
+
+/// Keeps the slots on the 6502's stack.
+fn pushed(stack: &FrameStack, slots: &[Loc], regs: [u8; 2]) -> Wrapping {
+    let [push, pull] = [Op::Push, Op::Pull].map(Inst::implied);
+    let [load, store] =
+        [Op::Load, Op::Store].map(|op| move |&slot| Inst::new(op(Reg::A), Arg::Mem(slot)));
+    let save: Vec<_> = slots.iter().flat_map(|slot| [load(slot), push]).collect();
+    let restore = slots
+        .iter()
+        .rev()
+        .flat_map(|slot| [pull, store(slot)])
+        .collect();
+    [(save, regs[0]), (restore, regs[1])].map(|(body, regs)| {
+        let free = [Reg::X, Reg::Y]
+            .into_iter()
+            .find(|reg| regs & reg.bit() == 0);
+        let [keep, give_back] = match free {
+            _ if body.is_empty() || regs & Reg::A.bit() == 0 => return body,
+            Some(reg) => [Op::Transfer(Reg::A, reg), Op::Transfer(reg, Reg::A)]
+                .map(|op| vec![Inst::implied(op)]),
+            None => [Op::Store, Op::Load].map(|op| stack.keep(op, Reg::A.bit())),
+        };
+        [keep, body, give_back].concat()
+    })
 }
 
 /// `regs` are the registers that hold arguments, and those that hold results.

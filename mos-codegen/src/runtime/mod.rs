@@ -34,11 +34,19 @@ pub enum Helper {
     QuickDivide {
         width: usize,
         by: usize,
+        unrolled: bool,
     },
     DivideByConstant {
         width: usize,
         divisor: u8,
     },
+    /// Longer again, where there are bytes to spare. The width is 1 or 2.
+    UnrolledDivide {
+        width: usize,
+        divisor: u8,
+    },
+    /// The four-byte product of two words.
+    MultiplyWords,
     /// Two bytes of a product, for the hottest code. Needs [`Self::FillSquares`] to have run.
     MultiplyBySquares {
         width: usize,
@@ -208,8 +216,13 @@ impl Helper {
             Self::QuickMultiply { width, by } => {
                 format!("mos_quick_multiply_{}_by_{}", width * 8, by * 8)
             }
-            Self::QuickDivide { width, by } => {
-                format!("mos_quick_divide_{}_by_{}", width * 8, by * 8)
+            Self::QuickDivide {
+                width,
+                by,
+                unrolled,
+            } => {
+                let form = if unrolled { "unrolled" } else { "quick" };
+                format!("mos_{form}_divide_{}_by_{}", width * 8, by * 8)
             }
             Self::DivideByConstant { width, divisor } => {
                 format!("mos_divide_{}_bits_by_{divisor}", width * 8)
@@ -217,6 +230,10 @@ impl Helper {
             Self::MultiplyBySquares { width, by } => {
                 format!("mos_look_up_{}_times_{}", width * 8, by * 8)
             }
+            Self::UnrolledDivide { width, divisor } => {
+                format!("mos_unrolled_divide_{}_bits_by_{divisor}", width * 8)
+            }
+            Self::MultiplyWords => "mos_multiply_words".into(),
             Self::FillSquares => "mos_fill_squares".into(),
             Self::CountOnes => "mos_count_ones".into(),
             Self::ReverseBits => "mos_reverse_bits".into(),
@@ -259,9 +276,11 @@ impl Helper {
             ),
             Self::Divide { width, by, signed } => divide(width, by, signed),
             Self::QuickMultiply { width, by } => quick::multiply(width, by),
-            Self::QuickDivide { width, by } => quick::divide(width, by),
+            Self::QuickDivide { width, by, unrolled } => quick::divide(width, by, unrolled),
             Self::DivideByConstant { width, divisor } => quick::divide_by_constant(width, divisor),
             Self::MultiplyBySquares { width, by } => squares::multiply(width, by),
+            Self::UnrolledDivide { width, divisor } => quick::divide_unrolled(width, divisor),
+            Self::MultiplyWords => quick::multiply_words(),
             Self::FillSquares => squares::fill(),
             Self::CountOnes => Source::new(&[A, X], "next:; lsr; bcc skip; inx; skip:; cmp #0; bne next; rts", &[X]),
             Self::ReverseBits => Source::new(&[A], "sta s0; lda #1; next:; lsr s0; rol; bcc next; rts", &[A]),

@@ -1,6 +1,6 @@
 //! Longer routines for multiplying and dividing in hot code.
 
-use super::{A, Carrier, Source, Y, combine, each, shift_left, slots};
+use super::{A, Carrier, Source, X, Y, combine, each, shift_left, slots};
 
 /// Takes one bit from every byte of the multiplier on each turn, so there are at most eight.
 ///
@@ -29,10 +29,62 @@ pub fn multiply(width: usize, by: usize) -> Source {
     Source::spilling(width + by, &text, [slots(sum), vec![A]].concat())
 }
 
+/// Shifts the sum down into the multiplier, and skips a high byte that is zero.
+pub fn multiply_words() -> Source {
+    let byte = |s: usize| {
+        let bit = |copy: usize| {
+            format!(
+                "bcc skip{s}_{copy}; tax; lda s4; clc; adc s0; sta s4; txa; adc s1; skip{s}_{copy}:; ror; ror s4; ror s{s}"
+            )
+        };
+        format!(
+            "lsr s{s}; ldy #2; bits{s}:; {} dey; bne bits{s};",
+            each(0..4, bit)
+        )
+    };
+    let text = format!(
+        "lda #0; sta s4; {} ldx s3; bne high; ldy s4; sty s3; sta s4; txa; rts; high:; {} rts",
+        byte(2),
+        byte(3)
+    );
+    Source::spilling(4, &text, [slots(2..5), vec![A]].concat())
+}
+
+/// Takes each multiple of the divisor from the first byte that is not zero, and brings down the bits of the next.
+pub fn divide_unrolled(width: usize, divisor: u8) -> Source {
+    let places = divisor.leading_zeros() as usize + 1;
+    let first = |s: usize| {
+        each(0..places, |i| {
+            let multiple = divisor << (places - 1 - i);
+            format!("cmp #{multiple}; bcc less{s}_{i}; sbc #{multiple}; less{s}_{i}:; rol s{s}")
+        })
+    };
+    if width == 1 {
+        let text = format!("ldx #0; stx s0; {} rts", first(0));
+        return Source::new(&[A], &text, &[Carrier::Slot(0), A]);
+    }
+    let bits = each(0..8, |i| {
+        let (take, set) = match divisor {
+            129.. => (format!("bcs take{i};"), "sec;"),
+            _ => (String::new(), ""),
+        };
+        format!(
+            "rol; {take} cmp #{divisor}; bcc skip{i}; take{i}:; sbc #{divisor}; {set} skip{i}:; rol s0"
+        )
+    });
+    let text = format!(
+        "cpx #0; bne wide; stx s1; stx s0; cmp #{divisor}; bcc done; {} done:; rts;
+        wide:; sta s0; txa; ldx #0; stx s1; cmp #{divisor}; bcc low; {} low:; asl s0; {bits} rts",
+        first(0),
+        first(1),
+    );
+    Source::new(&[A, X], &text, &[slots(0..2), vec![A]].concat())
+}
+
 /// Divides the number in the first slots by one byte, leaving the remainder in A.
 ///
 /// Each byte has a loop of its own, and the leading ones that are less than the divisor are skipped.
-fn by_byte(width: usize, constant: Option<u8>) -> String {
+fn by_byte(width: usize, constant: Option<u8>, unrolled: bool) -> String {
     let divisor = constant.map_or(format!("s{width}"), |n| format!("#{n}"));
     let top = width - 1;
     let entry = each(1..width, |i| {
@@ -62,7 +114,7 @@ fn by_byte(width: usize, constant: Option<u8>) -> String {
         let (free, copies) = match constant {
             Some(n) if s == top => (n.ilog2().min(5) as usize, 1),
             Some(_) => (0, 2),
-            None => (0, 1),
+            None => (0, if unrolled { 4 } else { 1 }),
         };
         format!(
             "byte{s}:; {} ldx #{}; asl s{s}; bit{s}:; {} dex; bne bit{s}",
@@ -76,13 +128,16 @@ fn by_byte(width: usize, constant: Option<u8>) -> String {
 
 pub fn divide_by_constant(width: usize, divisor: u8) -> Source {
     let results = [slots(0..width), vec![A]].concat();
-    Source::spilling(width, &by_byte(width, Some(divisor)), results)
+    Source::spilling(width, &by_byte(width, Some(divisor), false), results)
 }
 
-pub fn divide(width: usize, by: usize) -> Source {
+pub fn divide(width: usize, by: usize, unrolled: bool) -> Source {
     let (text, remainder) = match (width, by) {
-        (_, 1) => (by_byte(width, None), vec![A]),
-        (2, _) => (format!("{WORDS} narrow:; {}", by_byte(2, None)), vec![A, Y]),
+        (_, 1) => (by_byte(width, None, unrolled), vec![A]),
+        (2, _) => (
+            format!("{WORDS} narrow:; {}", by_byte(2, None, unrolled)),
+            vec![A, Y],
+        ),
         _ => by_number(width, by),
     };
     Source::spilling(width + by, &text, [slots(0..width), remainder].concat())

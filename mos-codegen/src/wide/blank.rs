@@ -2,10 +2,9 @@
 //!
 //! Needs: `main` to be called once.
 
-use super::{Exit, Function, Inst, Module, Op, Pred, Value, simplify};
+use super::{Function, Inst, Module, Op, Value, simplify};
 use crate::bits::BitSet;
 use crate::calls::CallGraph;
-use crate::graph::Loop;
 use crate::symbol::{Byte, Kind, Sym};
 use std::collections::BTreeSet;
 
@@ -65,7 +64,7 @@ pub fn run(module: &mut Module, calls: &CallGraph, main: Sym, small: u16) {
         };
     }
     simplify::fold(main);
-    while !idle.is_empty() && main.graph().loops().iter().any(|l| skip_if_idle(main, l)) {
+    while !idle.is_empty() && main.graph().loops().iter().any(|l| main.skip_if_idle(l)) {
         main.prune();
         simplify::fold(main);
     }
@@ -95,43 +94,4 @@ fn step(function: &Function, inst: &Inst, large: &[Sym], written: &mut BitSet) -
         written.extend(objects.map(|object| usize::from(object.0)));
     }
     cleared
-}
-
-/// Goes straight past a loop that does nothing but count to its end. Returns whether it does.
-fn skip_if_idle(function: &mut Function, l: &Loop) -> bool {
-    let Exit::Branch(test, yes, no) = function.blocks[l.header].exit else {
-        return false;
-    };
-    let (Some(compare), [counter]) = (function.def(test), &function.counters(l)[..]) else {
-        return false;
-    };
-    let leave = match compare.op {
-        Op::Cmp(Pred::Less { .. } | Pred::Ne) => no,
-        Op::Cmp(Pred::Eq) => yes,
-        _ => return false,
-    };
-    let own = [test, Value::Reg(counter.phi), counter.next];
-    let mut held = l
-        .blocks
-        .iter()
-        .flat_map(|&block| &function.blocks[block].insts);
-    let jumps_on = |&block: &usize| matches!(function.blocks[block].exit, Exit::Jump(_));
-    let idle = counter.step == 1
-        && compare.args[0] == Value::Reg(counter.phi)
-        && function.is_steady(compare.args[1], l)
-        && !l.blocks.contains(&leave)
-        && l.blocks[1..].iter().all(jumps_on)
-        && held.all(|&reg| own.contains(&Value::Reg(reg)));
-    // The phi feeds the test and the step, the step the phi, and the test the branch.
-    if !idle
-        || function
-            .operands()
-            .filter(|value| own.contains(value))
-            .count()
-            != 4
-    {
-        return false;
-    }
-    function.blocks[l.header].exit = Exit::Jump(leave);
-    true
 }

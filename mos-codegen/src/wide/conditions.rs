@@ -20,6 +20,12 @@ pub fn decide(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
             {
                 Some((*pred == Pred::Ne).into())
             }
+            (&Op::Cmp(pred), &[a, b])
+                if inst.arg_bits == 16
+                    && let Some(truth) = ranges.compare_sums(pred, a, b, block) =>
+            {
+                Some(truth.into())
+            }
             _ if (1..=MAX_BITS).contains(&inst.bits) => {
                 let only = ranges
                     .at(Value::Reg(reg), inst.bits, block)
@@ -29,10 +35,33 @@ pub fn decide(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
             _ => None,
         };
     }
+    // LLVM masks an index that it has just checked.
+    let is_idle_mask = |&(block, reg): &(usize, usize)| {
+        let inst = &function.insts[reg];
+        matches!((&inst.op, &inst.args[..]), (Op::And, &[index, Value::Int(mask)])
+            if function.tempo.has_room() && inst.bits >= 8 && mask.wrapping_add(1).is_power_of_two()
+                && ranges.at(index, inst.bits, block).is_some_and(|range| range.unsigned(inst.bits).hi as u128 <= mask))
+    };
+    let masks = function.placed_in_blocks().filter(is_idle_mask);
+    let masks: Vec<_> = masks
+        .map(|(block, reg)| {
+            (
+                reg,
+                ranges.at(Value::Reg(reg), function.insts[reg].bits, block),
+            )
+        })
+        .collect();
     let open = function.placed_regs().filter(|&reg| known[reg].is_none());
     let by_way_in: Vec<_> = open
         .filter_map(|reg| Some((reg, decide_by_way_in(function, &ranges, reg)?)))
         .collect();
+    for (reg, range) in masks {
+        let inst = &mut function.insts[reg];
+        *inst = Inst {
+            range,
+            ..Inst::new(Op::Freeze, vec![inst.args[0]], inst.bits)
+        };
+    }
     function.for_each_operand(|value| {
         if let Value::Reg(reg) = *value {
             *value = known[reg].map_or(*value, Value::Int);
@@ -237,8 +266,39 @@ pub fn set_by_branching(function: &mut Function) {
     simplify::fold(function);
 }
 
+/// Makes a phi of widened truths, as `count` adds for `a && b`, the widened phi of those truths.
+fn join_truths(function: &mut Function) {
+    for (block, phi) in function.placed_in_blocks().collect::<Vec<_>>() {
+        let truth = |(from, value): (usize, Value)| match function.def(value) {
+            Some(def) => (def.op == Op::Resize && def.arg_bits == 1).then(|| (from, def.args[0])),
+            None => matches!(value, Value::Int(0 | 1)).then_some((from, value)),
+        };
+        let (bits, inputs) = (function.insts[phi].bits, function.insts[phi].inputs());
+        let truths: Option<Vec<_>> = inputs.into_iter().map(truth).collect();
+        let is_added = || {
+            function
+                .placed()
+                .any(|(_, user)| user.op == Op::Add && user.args.contains(&Value::Reg(phi)))
+        };
+        if let Some(truths) = truths.filter(|truths| bits > 1 && !truths.is_empty() && is_added()) {
+            let joined = function.add(Inst::new(Op::Phi(Vec::new()), Vec::new(), 1));
+            function.insts[joined].set_inputs(truths);
+            function.insts[phi] = Inst {
+                arg_bits: 1,
+                ..Inst::new(Op::Resize, vec![Value::Reg(joined)], bits)
+            };
+            function.blocks[block].insts.push(joined);
+            function.put_phis_first(block);
+        }
+    }
+}
+
 /// Adding the truth of a comparison becomes an increment on one side of a branch.
 pub fn count_by_branching(function: &mut Function) {
+    if function.tempo.has_room() {
+        join_truths(function);
+        simplify::fold(function);
+    }
     let uses = function.use_counts();
     let only_use = |value: Value| matches!(value, Value::Reg(reg) if uses.get(reg) == Some(&1));
     for reg in function.placed_regs().collect::<Vec<_>>() {
@@ -253,8 +313,11 @@ pub fn count_by_branching(function: &mut Function) {
             let test = function.def(widened.args[0])?;
             let is_equality = matches!(test.op, Op::Cmp(Pred::Eq | Pred::Ne));
             let is_wide = inst.bits > 8 && only_use(widened.args[0]);
-            (only_use(truth) && (is_equality || is_wide && matches!(test.op, Op::Cmp(_))))
-                .then_some((sum, widened.args[0]))
+            let is_choice = matches!(test.op, Op::Phi(_) | Op::And | Op::Or | Op::Select);
+            let branches = is_choice && function.tempo.is_fast() && only_use(widened.args[0]);
+            (only_use(truth)
+                && (is_equality || branches || is_wide && matches!(test.op, Op::Cmp(_))))
+            .then_some((sum, widened.args[0]))
         });
         if let Some((sum, test)) = counted {
             let more = function

@@ -88,14 +88,46 @@ pub fn reuse_loads(module: &mut Module, calls: &CallGraph, results: &Results) {
     }
 }
 
+/// The bytes of a constant, which LLVM may have packed from addresses and numbers.
+fn packed(function: &Function, value: Value, count: usize) -> Option<Vec<Byte>> {
+    let Some(inst) = function.def(value) else {
+        return (value != Value::Undef).then(|| crate::llvm::value_bytes(value, count));
+    };
+    let mut bytes = match (&inst.op, &inst.args[..]) {
+        (Op::Resize, &[part]) if inst.arg_bits.is_multiple_of(8) && inst.bits > inst.arg_bits => {
+            packed(function, part, inst.arg_bits as usize / 8)?
+        }
+        (Op::Shl, &[part, Value::Int(by @ ..128)])
+            if by % 8 == 0 && inst.bits.is_multiple_of(8) =>
+        {
+            [
+                vec![Byte::ZERO; by as usize / 8],
+                packed(function, part, count)?,
+            ]
+            .concat()
+        }
+        (Op::Or, &[a, b]) => {
+            let pairs = packed(function, a, count)?
+                .into_iter()
+                .zip(packed(function, b, count)?);
+            let either = |pair| match pair {
+                (Byte::ZERO, only) | (only, Byte::ZERO) => Some(only),
+                _ => None,
+            };
+            pairs.map(either).collect::<Option<_>>()?
+        }
+        _ => return None,
+    };
+    bytes.resize(count, Byte::ZERO);
+    Some(bytes)
+}
+
 /// The bytes that a write always leaves at its fixed address.
-fn constant_bytes(module: &Module, write: &Access) -> Option<Vec<Byte>> {
+pub fn constant_bytes(module: &Module, write: &Access) -> Option<Vec<Byte>> {
     let inst = &module.functions[&write.function].insts[write.reg];
     match (write.manner, inst.args[1]) {
         _ if !write.terms.is_empty() => None,
-        (Manner::Plain, value @ (Value::Int(_) | Value::Addr(_))) => {
-            Some(crate::llvm::value_bytes(value, write.count))
-        }
+        (Manner::Plain, value) => packed(&module.functions[&write.function], value, write.count),
         (Manner::Fill, Value::Int(n)) => Some(vec![Byte::Imm(n as u8); write.count]),
         (Manner::Block, Value::Addr(from)) if matches!(inst.args[2], Value::Int(_)) => {
             let source = module.symbols[from.sym?].constant()?;

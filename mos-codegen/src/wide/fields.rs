@@ -18,6 +18,8 @@ fn inst<'a>(module: &'a Module, access: &Access) -> &'a Inst {
 }
 
 /// Keeps a field of a local in values instead, if only its own function touches it. Returns whether any was.
+///
+/// In fast code, a word that something else may read is kept in both places, so that its checks bound it.
 pub fn promote(module: &mut Module, calls: &CallGraph, results: &Results) -> bool {
     let mut changed = BTreeSet::new();
     pieces::cut(module, calls, results);
@@ -43,13 +45,31 @@ pub fn promote(module: &mut Module, calls: &CallGraph, results: &Results) -> boo
                         }
                     }
             };
+            let (own, others): (Vec<&Access>, Vec<_>) = touching.into_iter().partition(fits);
+            let function = &module.functions[&owner];
+            let may_share = bits == 16 && function.tempo.is_fast();
             if bits <= 64
-                && module.functions[&owner].locals.contains(&local)
-                && touching.iter().all(fits)
+                && function.locals.contains(&local)
+                && own.iter().any(|access| access.reg == load.reg)
+                && others.iter().all(|other| may_share && !other.writes)
             {
-                let regs: Vec<_> = touching.iter().map(|access| access.reg).collect();
-                keep_in_values(module.function(owner), &regs, bits);
+                let regs: Vec<_> = own.iter().map(|access| access.reg).collect();
+                keep_in_values(module.function(owner), &regs, bits, !others.is_empty());
                 changed.insert(owner);
+            }
+        }
+        let is_read = |store: &Access| {
+            let mut reads = accesses.iter().filter(|access| !access.writes);
+            reads.any(|read| read.span.overlap(store.span).is_some())
+        };
+        for store in accesses
+            .iter()
+            .filter(|access| is_field(access) && access.writes)
+        {
+            if is_local && !is_read(store) {
+                let block = &mut module.function(store.function).blocks[store.block];
+                block.insts.retain(|&reg| reg != store.reg);
+                changed.insert(store.function);
             }
         }
     }
@@ -61,7 +81,7 @@ pub fn promote(module: &mut Module, calls: &CallGraph, results: &Results) -> boo
 }
 
 /// Replaces these loads by what these stores and fills wrote, with a phi at every join.
-fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32) {
+fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32, keeps_stores: bool) {
     let graph = function.graph();
     let (mut last, mut phis) = (vec![Value::Undef; function.blocks.len()], Vec::new());
     for &block in &graph.order {
@@ -81,7 +101,7 @@ fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32) {
                 (Some(Op::Load { .. }), _) => *inst = Inst::new(Op::Resize, vec![held], bits),
                 (Some(Op::Store { .. }), &[_, value]) => {
                     held = value;
-                    return false;
+                    return keeps_stores;
                 }
                 (Some(_), &[_, Value::Int(byte), ..]) => {
                     held = Value::Int((u128::MAX / 255 * byte) & mask(bits))

@@ -21,10 +21,10 @@ const SPARING: Growth = Growth {
 };
 /// For a program that is compiled for speed, until it has `LARGE_PROGRAM` units.
 const GENEROUS: Growth = Growth {
-    inlining: 48,
+    inlining: 100,
     specialising: 300,
 };
-const LARGE_PROGRAM: usize = 2500;
+pub const LARGE_PROGRAM: usize = 2500;
 /// What a call and its return take.
 const CALL_SIZE: usize = 2;
 /// A local of up to this many bytes may become a static, so that copies of its function can share it.
@@ -35,6 +35,7 @@ struct Site {
     caller: Sym,
     call: usize,
     hot: bool,
+    repeats: bool,
 }
 
 /// The calls of each function that may be copied.
@@ -52,7 +53,13 @@ fn sites(module: &Module, calls: &CallGraph) -> BTreeMap<Sym, Vec<Site>> {
                     && let Some(callee) = inst.args[0].address().and_then(|to| to.sym)
                 {
                     let hot = function.tempo.is_hot(frequency);
-                    let site = Site { caller, call, hot };
+                    let repeats = function.tempo.runs(frequency) > 1.0;
+                    let site = Site {
+                        caller,
+                        call,
+                        hot,
+                        repeats,
+                    };
                     sites.entry(callee).or_default().push(site);
                 }
             }
@@ -80,13 +87,23 @@ pub fn size_of(function: &Function, inst: &Inst) -> usize {
     }
 }
 
-fn size(function: &Function) -> usize {
-    let of = |(_, inst)| size_of(function, inst);
-    let cases = function.blocks.iter().map(|block| match &block.exit {
-        Exit::Switch { cases, .. } => cases.len(),
-        _ => 0,
-    });
-    function.placed().map(of).chain(cases).sum()
+pub fn size_of_blocks(function: &Function, blocks: impl Iterator<Item = usize>) -> usize {
+    let of_block = |block: usize| {
+        let Block { insts, exit } = &function.blocks[block];
+        let cases = match exit {
+            Exit::Switch { cases, .. } => cases.len(),
+            _ => 0,
+        };
+        let each = insts
+            .iter()
+            .map(|&reg| size_of(function, &function.insts[reg]));
+        cases + each.sum::<usize>()
+    };
+    blocks.map(of_block).sum()
+}
+
+pub fn size(function: &Function) -> usize {
+    size_of_blocks(function, 0..function.blocks.len())
 }
 
 pub fn is_generous(module: &Module, calls: &CallGraph, small: bool) -> bool {
@@ -238,8 +255,9 @@ pub fn run(module: &mut Module, calls: &CallGraph, small: bool) -> bool {
         // An intrinsic may have no translation, and the error should name its own function.
         let is_plain =
             |(_, inst): (usize, &Inst)| !matches!(&inst.op, Op::Intrinsic(name) if name != "trap");
+        let is_plain = callee.placed().all(is_plain);
         let shrinks = (all == 1 && size <= growth.inlining || size <= 1)
-            && callee.placed().all(is_plain)
+            && is_plain
             && sites.iter().all(keeps_speed);
         // The functions of a cycle have no static locals.
         let takes_locals = |site: &Site| {
@@ -249,7 +267,8 @@ pub fn run(module: &mut Module, calls: &CallGraph, small: bool) -> bool {
                 .any(|cycle| cycle.contains(&site.caller))
         };
         sites.retain(|site| {
-            (site.hot || shrinks) && (callee.locals.is_empty() || takes_locals(site))
+            (site.hot && (site.repeats || is_plain) || shrinks)
+                && (callee.locals.is_empty() || takes_locals(site))
         });
         let count = sites.len();
         let freed = if count == all { size } else { 0 };

@@ -1,6 +1,6 @@
 //! Gives each loop one header and, where its counter allows, one way back to it.
 
-use super::{Block, Exit, Function, Inst, Op, Value};
+use super::{Block, Exit, Function, Inst, Op, Pred, Value};
 use crate::graph::{Graph, Loop};
 
 /// A phi that each turn of its loop changes by a constant.
@@ -21,6 +21,11 @@ impl Function {
         insts
             .filter(|&reg| matches!(self.insts[reg].op, Op::Phi(_)))
             .collect()
+    }
+
+    pub fn put_phis_first(&mut self, block: usize) {
+        let own = &mut self.blocks[block].insts;
+        own.sort_by_key(|&reg| !matches!(self.insts[reg].op, Op::Phi(_)));
     }
 
     /// Whether a value is the same on every turn of a loop.
@@ -68,6 +73,38 @@ impl Function {
                 _ => None,
             }
         })
+    }
+
+    /// Goes straight past a loop that does nothing but count to its end. Returns whether it does.
+    pub fn skip_if_idle(&mut self, l: &Loop) -> bool {
+        let Exit::Branch(test, yes, no) = self.blocks[l.header].exit else {
+            return false;
+        };
+        let (Some(compare), [counter]) = (self.def(test), &self.counters(l)[..]) else {
+            return false;
+        };
+        let leave = match compare.op {
+            Op::Cmp(Pred::Less { .. } | Pred::Ne) => no,
+            Op::Cmp(Pred::Eq) => yes,
+            _ => return false,
+        };
+        let lands = counter.step == 1
+            || matches!((counter.start, compare.args[1]), (Value::Int(0), Value::Int(end)) if end.checked_rem(counter.step) == Some(0));
+        let own = [test, Value::Reg(counter.phi), counter.next];
+        let mut held = l.blocks.iter().flat_map(|&block| &self.blocks[block].insts);
+        let jumps_on = |&block: &usize| matches!(self.blocks[block].exit, Exit::Jump(_));
+        let idle = lands
+            && compare.args[0] == Value::Reg(counter.phi)
+            && self.is_steady(compare.args[1], l)
+            && !l.blocks.contains(&leave)
+            && l.blocks[1..].iter().all(jumps_on)
+            && held.all(|&reg| own.contains(&Value::Reg(reg)));
+        // The phi feeds the test and the step, the step the phi, and the test the branch.
+        if !idle || self.operands().filter(|value| own.contains(value)).count() != 4 {
+            return false;
+        }
+        self.blocks[l.header].exit = Exit::Jump(leave);
+        true
     }
 
     /// Empties the blocks that nothing reaches, and takes them out of phis.

@@ -4,14 +4,19 @@
 
 mod arguments;
 mod blank;
+mod cancel;
+mod cells;
 mod checks;
 mod conditions;
 mod contents;
 mod fields;
+mod fills;
 mod inclusive;
+mod indexes;
 mod induction;
 mod inline;
 pub mod interval;
+mod linear;
 mod lockstep;
 mod loops;
 mod offsets;
@@ -23,6 +28,7 @@ mod pointers;
 mod quotients;
 pub mod ranges;
 mod returns;
+mod short;
 pub mod simplify;
 mod speeds;
 mod statics;
@@ -330,6 +336,7 @@ impl Function {
     pub fn frequencies(&self, graph: &Graph) -> Vec<f32> {
         tempo::frequencies(
             graph,
+            self.tempo,
             |block| match self.blocks[block].exit {
                 Exit::Unreachable => tempo::NEVER,
                 _ => 1.0,

@@ -213,12 +213,7 @@ impl Rewriter<'_> {
                 ..inst.clone()
             };
         }
-        let insts = &self.new.insts;
-        self.new.blocks.iter_mut().for_each(|block| {
-            block
-                .insts
-                .sort_by_key(|&reg| !matches!(insts[reg].op, Op::Phi(_)))
-        });
+        (0..self.new.blocks.len()).for_each(|block| self.new.put_phis_first(block));
     }
 
     fn is_pointer(&self, value: Value) -> bool {

@@ -2,14 +2,18 @@
 
 use super::interval::Interval;
 use super::{
-    Module, arguments, blank, checks, conditions, contents, fields, induction, inline, lockstep,
-    parts, planes, pointers, returns, simplify, speeds, statics, turns, unroll,
+    Module, arguments, blank, cancel, cells, checks, conditions, contents, fields, fills, indexes,
+    induction, inline, lockstep, parts, planes, pointers, returns, short, simplify, speeds,
+    statics, turns, unroll,
 };
 use crate::calls::CallGraph;
 use crate::options::{Options, Plan};
 use crate::symbol::{SMALL_OBJECT, Sym};
 use crate::tempo::Tempo;
 use std::collections::BTreeMap;
+
+/// How much a program may grow by loops for short slices, in units of about three bytes.
+const SHORT_SLICE_ROOM: usize = 600;
 
 /// A program in the wide IR, and what the passes have found out about it.
 pub struct Unit<'a> {
@@ -47,12 +51,7 @@ pub fn return_values(unit: &mut Unit) {
 }
 
 pub fn assign_speeds(unit: &mut Unit) {
-    speeds::assign(
-        &mut unit.module,
-        &unit.calls,
-        &unit.options.fast,
-        unit.plan.is_sparing(),
-    );
+    speeds::assign(&mut unit.module, &unit.calls, &unit.options.fast, unit.plan);
 }
 
 pub fn simplify(unit: &mut Unit) {
@@ -103,12 +102,45 @@ pub fn promote_fields(unit: &mut Unit) {
     unit.simplified &= !fields::promote(&mut unit.module, &unit.calls, &unit.results);
 }
 
+pub fn make_fills(unit: &mut Unit) {
+    unit.module.functions.values_mut().for_each(fills::run);
+}
+
+pub fn copy_for_short_slices(unit: &mut Unit) {
+    let mut room = SHORT_SLICE_ROOM;
+    for sym in &unit.calls.bottom_up {
+        if let Some(function) = unit.module.functions.get_mut(sym) {
+            unit.simplified &= !short::run(function, &unit.results, &mut room);
+        }
+    }
+}
+
+pub fn use_indexes(unit: &mut Unit) {
+    for function in unit.module.functions.values_mut() {
+        if function.tempo.has_room() {
+            unit.simplified &= !indexes::run(function, &unit.results);
+        }
+    }
+}
+
+pub fn cancel_terms(unit: &mut Unit) {
+    for function in unit.module.functions.values_mut() {
+        cancel::run(function, &unit.results);
+    }
+}
+
+pub fn use_cells(unit: &mut Unit) {
+    cells::run(&mut unit.module, &unit.calls);
+}
+
 pub fn narrow_stores(unit: &mut Unit) {
     fields::narrow_stores(&mut unit.module, &unit.calls, &unit.results);
 }
 
 pub fn hoist_checks(unit: &mut Unit) {
-    unit.module.functions.values_mut().for_each(checks::hoist);
+    for function in unit.module.functions.values_mut() {
+        checks::hoist(function, &unit.results);
+    }
 }
 
 pub fn use_contents(unit: &mut Unit) {

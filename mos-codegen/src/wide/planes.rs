@@ -7,9 +7,9 @@ use super::interval::Interval;
 use super::quotients::{Quotients, divisor, gcd};
 use super::ranges::Ranges;
 use super::survey::{self, Access, Manner};
-use super::{Function, Inst, Module, Op, Value, pieces, simplify};
+use super::{Function, Inst, Module, Op, Value, contents, pieces, simplify};
 use crate::calls::CallGraph;
-use crate::symbol::{Address, Kind, Sym};
+use crate::symbol::{Address, Byte, Kind, Sym};
 use std::collections::BTreeMap;
 
 const LARGEST_ELEMENT: u128 = 12;
@@ -30,6 +30,14 @@ impl Array {
         let earlier = plane * (self.length / self.stride) + plane.min(self.length % self.stride);
         self.start + earlier + from_start.div_euclid(self.stride)
     }
+
+    /// Moves to their planes the bytes of a value that starts at `first`.
+    fn rearrange(&self, bytes: &mut [Byte], first: i128) {
+        let old = bytes.to_vec();
+        for offset in self.start..self.start + self.length {
+            bytes[(self.place(offset) - first) as usize] = old[(offset - first) as usize];
+        }
+    }
 }
 
 /// The quotients already made in each function for each stride.
@@ -43,7 +51,9 @@ pub fn run(module: &mut Module, calls: &CallGraph, results: &BTreeMap<Sym, Inter
     let mut known = Known::new();
     for (object, mut accesses) in survey::run(module, calls, results, false) {
         let fills: Vec<_> = accesses
-            .extract_if(.., |access| access.manner == Manner::Fill)
+            .extract_if(.., |access| {
+                access.manner == Manner::Fill || first_value(module, access).is_some()
+            })
             .collect();
         accesses.sort_by_key(|access| access.span.lo);
         let mut rest = &accesses[..];
@@ -70,12 +80,38 @@ pub fn run(module: &mut Module, calls: &CallGraph, results: &BTreeMap<Sym, Inter
                 && array.length <= 256 * array.stride
                 && group.iter().all(|access| access.manner == Manner::Plain)
                 && fills.iter().all(all_or_nothing)
+                && split(module, &array, group, &mut known, results)
             {
-                split(module, &array, group, &mut known, results);
+                let covering = fills
+                    .iter()
+                    .filter(|fill| fill.span.overlap(span).is_some());
+                covering.for_each(|copy| rearrange_source(module, &array, copy));
             }
         }
     }
     module.functions.values_mut().for_each(simplify::fold);
+}
+
+/// The constant that a copy to a fixed place brings.
+fn first_value(module: &Module, copy: &Access) -> Option<Vec<Byte>> {
+    let is_fast = module.functions[&copy.function].tempo.has_room();
+    let is_copy = copy.writes && copy.manner == Manner::Block;
+    (is_copy && is_fast).then(|| contents::constant_bytes(module, copy))?
+}
+
+/// Gives a copy that covers an array a constant of its own, which is split in the same way.
+fn rearrange_source(module: &mut Module, array: &Array, copy: &Access) {
+    let Some(mut bytes) = first_value(module, copy) else {
+        return;
+    };
+    array.rearrange(&mut bytes, copy.offset);
+    let constant = Kind::Data {
+        bytes,
+        constant: true,
+        align: 1,
+    };
+    let source = Value::of(module.symbols.add("mos_planes", constant));
+    module.function(copy.function).insts[copy.reg].args[1] = source;
 }
 
 /// Fast code copies one small element of an array by a load and a store, which can be split.
@@ -108,14 +144,14 @@ fn copy_elements_by_value(function: &mut Function) {
     }
 }
 
-/// Changes nothing unless intervals show that every new index is exact.
+/// Changes nothing unless intervals show that every new index is exact. Returns whether they do.
 fn split(
     module: &mut Module,
     array: &Array,
     accesses: &[Access],
     known: &mut Known,
     results: &BTreeMap<Sym, Interval>,
-) {
+) -> bool {
     let mut changed = BTreeMap::new();
     for access in accesses {
         let (function, quotients) = changed.entry(access.function).or_insert_with(|| {
@@ -128,7 +164,7 @@ fn split(
     for (function, quotients) in changed.values_mut() {
         quotients.take_over_tests(function);
         if !quotients.are_exact(&Ranges::new(function, results)) {
-            return;
+            return false;
         }
     }
     for (sym, (function, quotients)) in changed {
@@ -136,11 +172,9 @@ fn split(
         known.insert((sym, array.stride), quotients);
     }
     if let Kind::Data { bytes, .. } = &mut module.symbols[array.object].kind {
-        let old = bytes.clone();
-        for offset in array.start..array.start + array.length {
-            bytes[array.place(offset) as usize] = old[offset as usize];
-        }
+        array.rearrange(bytes, 0);
     }
+    true
 }
 
 /// Replaces a load or store by one for each byte.

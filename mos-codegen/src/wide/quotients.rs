@@ -111,6 +111,8 @@ pub struct Quotients {
     made: BTreeMap<usize, Value>,
     /// Each block with a quotient and an offset, whose sum in bytes must not wrap there.
     relied_on: Vec<(usize, Value, i128)>,
+    /// [`Self::are_exact`] will be asked, so a phi may keep its bounds.
+    is_checked: bool,
 }
 
 impl Quotients {
@@ -119,6 +121,7 @@ impl Quotients {
             stride,
             made: BTreeMap::new(),
             relied_on: Vec::new(),
+            is_checked: false,
         }
     }
 
@@ -145,6 +148,17 @@ impl Quotients {
             for i in first..old.args.len() {
                 function.insts[new].args[i] = self.of(function, old.args[i]);
             }
+            let bounds = old.range.map(|range| range.view(16, true));
+            if let Some(Interval { lo, hi }) =
+                bounds.filter(|bounds| self.is_checked && bounds.span() < 0x2000)
+                && let Op::Phi(_) = old.op
+            {
+                let inputs = function.insts[new].inputs().into_iter();
+                self.relied_on
+                    .extend(inputs.map(|(from, input)| (from, input, 0)));
+                let [lo, hi] = [lo, hi].map(|bound| bound / self.stride);
+                function.insts[new].range = Some(Interval { lo, hi }.wrapped(16));
+            }
         }
         new
     }
@@ -152,6 +166,7 @@ impl Quotients {
     /// How many elements the terms of an access add.
     pub fn index(&mut self, function: &mut Function, access: &Access) -> Value {
         let mut index = Value::Int(0);
+        self.is_checked = true;
         for &term in &access.terms {
             let args = vec![self.of(function, term), index];
             index = function.insert_before(access.reg, Inst::new(Op::Add, args, 16));

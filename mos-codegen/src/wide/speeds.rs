@@ -1,8 +1,8 @@
 //! Decides which functions are compiled for speed, and guesses how often each is called.
 
-use super::{Function, Module, Op, inline};
+use super::{Function, Module, Op, cells, inline};
 use crate::calls::CallGraph;
-
+use crate::options::Plan;
 use crate::symbol::Sym;
 use crate::tempo::{ASSUMED_CALLS, Tempo};
 use std::collections::BTreeMap;
@@ -26,7 +26,8 @@ fn is_over_budget(function: &Function, frequencies: &[f32]) -> bool {
 }
 
 /// Gives every function its tempo.
-pub fn assign(module: &mut Module, calls: &CallGraph, fast: &[String], small: bool) {
+pub fn assign(module: &mut Module, calls: &CallGraph, fast: &[String], plan: Plan) {
+    let (small, mut fast_ones) = (plan.is_sparing(), Vec::new());
     let mut counts: BTreeMap<Sym, f32> = BTreeMap::new();
     for sym in calls.bottom_up.iter().rev() {
         let Some(function) = module.functions.get_mut(sym) else {
@@ -53,8 +54,11 @@ pub fn assign(module: &mut Module, calls: &CallGraph, fast: &[String], small: bo
         }
         function.tempo = Tempo::Fast(count);
         let frequencies = function.frequencies(&function.graph());
-        if !named && is_over_budget(function, &frequencies) {
+        if !named && (is_over_budget(function, &frequencies) || cells::would_serve(function)) {
             function.tempo = Tempo::Tiny;
+        } else if plan == Plan::Speed {
+            let busiest = frequencies.iter().copied().fold(0.0, f32::max);
+            fast_ones.push((*sym, count, count * busiest, named));
         }
         for (block, inst) in function.placed() {
             if let Op::Call { .. } = inst.op
@@ -62,6 +66,16 @@ pub fn assign(module: &mut Module, calls: &CallGraph, fast: &[String], small: bo
             {
                 *counts.entry(callee).or_default() += count * frequencies[block];
             }
+        }
+    }
+    // The busiest functions get the bytes that a small program has to spare.
+    fast_ones.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let mut room = inline::LARGE_PROGRAM;
+    for (sym, count, _, named) in fast_ones {
+        let function = module.function(sym);
+        let left = room.checked_sub(inline::size(function));
+        if named || left.is_some() {
+            (function.tempo, room) = (Tempo::Lavish(count), left.unwrap_or(room));
         }
     }
 }

@@ -3,6 +3,7 @@
 use crate::calls::CallGraph;
 use crate::symbol::{Address, Byte, Kind, Sym};
 use crate::wide::interval::Interval;
+use crate::wide::linear::Linear;
 use crate::wide::quotients::{exact_divisor, gcd};
 use crate::wide::ranges::Ranges;
 use crate::wide::{Function, Inst, Module, Op, Value, byte_count};
@@ -57,6 +58,15 @@ fn usage(inst: &Inst, i: usize) -> Option<(Manner, usize)> {
         }
         _ => None,
     }
+}
+
+/// The offset at which a copy, fill or comparison of variable length ends.
+fn end_of_block(function: &Function, inst: &Inst, pointer: Value, object: Sym) -> Option<Linear> {
+    let length = *inst.args.get(2)?;
+    function.def(length).filter(|def| def.bits == 16)?;
+    let mut end = Linear::of(function, pointer)?.plus(&Linear::of(function, length)?, 1);
+    end.add_term(Value::of(object), -1);
+    Some(end)
 }
 
 /// The constant and the variables that a pointer adds to the start of its object.
@@ -178,7 +188,12 @@ pub fn of_objects(
                     .iter()
                     .map(|&term| exact_divisor(function, &ranges, term));
                 let copies = matches!(&inst.op, Op::Intrinsic(name) if !name.ends_with("cmp"));
-                let span = starts.plus(Interval::up_to(count.max(1) as i128 - 1));
+                let mut span = starts.plus(Interval::up_to(count.max(1) as i128 - 1));
+                if let Some(end) = end_of_block(function, inst, pointer, object) {
+                    let end = ranges.of_sum(&end, block);
+                    let most = end.view(16, false).hi.min(end.view(16, true).hi);
+                    span.hi = span.hi.min(most - 1).max(span.lo);
+                }
                 accesses.entry(object).or_default().push(Access {
                     function: sym,
                     block,

@@ -24,10 +24,11 @@ fn is_mark(inst: &Inst) -> bool {
 
 pub fn run(function: &mut Function, symbols: &Symbols) {
     let graph = function.graph();
-    let (mut homes, mut copies) = (BTreeMap::new(), Vec::new());
+    let (mut homes, mut copies, mut early) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
     for &block in &graph.order {
         for (at, &reg) in function.blocks[block].insts.iter().enumerate() {
-            if let Some((temporary, home)) = needless_copy(function, &graph, symbols, (block, at)) {
+            let found = needless_copy(function, &graph, symbols, (block, at), &mut early);
+            if let Some((temporary, home)) = found {
                 homes.insert(temporary, home);
                 copies.push(reg);
             }
@@ -52,11 +53,11 @@ pub fn run(function: &mut Function, symbols: &Symbols) {
     });
 }
 
-/// The places that can be reached from `start` without passing `stop`.
-fn reached(function: &Function, graph: &Graph, start: Place, stop: Place) -> BTreeSet<Place> {
+/// The places that can be reached from `start` without passing any of `stops`.
+fn reached(function: &Function, graph: &Graph, start: Place, stops: &[Place]) -> BTreeSet<Place> {
     let (mut found, mut work) = (BTreeSet::new(), vec![start]);
     while let Some(place @ (block, at)) = work.pop() {
-        if place == stop || !found.insert(place) {
+        if stops.contains(&place) || !found.insert(place) {
             continue;
         } else if at < function.blocks[block].insts.len() {
             work.push((block, at + 1));
@@ -68,11 +69,14 @@ fn reached(function: &Function, graph: &Graph, start: Place, stop: Place) -> BTr
 }
 
 /// If `copy` moves all of a temporary into a local that nothing has used yet: that temporary, and where it goes.
+///
+/// `early` has the start of each local that an earlier copy has brought to life before its mark.
 fn needless_copy(
     function: &Function,
     graph: &Graph,
     symbols: &Symbols,
     copy: Place,
+    early: &mut BTreeMap<Sym, Place>,
 ) -> Option<(Sym, Address)> {
     let inst_at =
         |(block, at): Place| Some(&function.insts[*function.blocks[block].insts.get(at)?]);
@@ -127,13 +131,26 @@ fn needless_copy(
         function.object(inst.args[1]) != Some(local)
             && (to + length <= first || first + count <= to)
     };
-    let (born, begun) = (start(local)?, start(temporary)?);
-    let before = reached(function, graph, born, copy);
-    let after = reached(function, graph, (copy.0, copy.1 + 1), born);
+    let born = start(local)?;
+    let begun = early.get(&temporary).copied().or(start(temporary))?;
+    let before = reached(function, graph, born, &[copy]);
+    // The local must be dead while the temporary is built.
+    let is_early = !precedes(born, begun);
+    let after = if is_early {
+        let ends = naming(local).filter(|(_, inst)| name(inst) == "lifetime.end");
+        reached(
+            function,
+            graph,
+            born,
+            &Vec::from_iter(ends.map(|end| end.0)),
+        )
+    } else {
+        reached(function, graph, (copy.0, copy.1 + 1), &[born])
+    };
     let mut rest = (copy.1 + 1..).map_while(|at| inst_at((copy.0, at)));
     let next_use =
         rest.find(|inst| !is_elsewhere(inst) || inst.args.contains(&Value::of(temporary)))?;
-    (temporary != local
+    let is_needless = temporary != local
         && from.offset == 0
         && symbols[temporary].size() == Some(count as usize)
         && [temporary, local].iter().all(|&sym| {
@@ -143,10 +160,18 @@ fn needless_copy(
             )
         })
         && name(next_use) == "lifetime.end"
-        && precedes(born, begun)
+        && (!is_early || precedes(begun, born))
         && !after.contains(&begun)
         && naming(local).all(|(place, inst)| {
             precedes(born, place) && (!before.contains(&place) || is_elsewhere(inst))
-        }))
-    .then_some((temporary, home))
+        });
+    if is_needless && is_early {
+        let first = early.entry(local).or_insert(begun);
+        *first = if precedes(begun, *first) {
+            begun
+        } else {
+            *first
+        };
+    }
+    is_needless.then_some((temporary, home))
 }

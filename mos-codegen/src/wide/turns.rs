@@ -183,10 +183,7 @@ pub fn merge_counters(function: &mut Function) {
                 ..copy
             };
         }
-        let insts = &function.insts;
-        function.blocks[l.header]
-            .insts
-            .sort_by_key(|&reg| !matches!(insts[reg].op, Op::Phi(_)));
+        function.put_phis_first(l.header);
     }
     simplify::fold(function);
 }

@@ -2,8 +2,30 @@
 //!
 //! All are taken to be equal until a turn of their loop shows otherwise.
 
-use super::{Function, Op, Value, simplify};
+use super::{Exit, Function, Op, Pred, Value, simplify};
 use std::collections::BTreeMap;
+
+/// The phi that is known to equal a constant on the way from one block to another. LLVM names either.
+fn tested_equal(
+    function: &Function,
+    from: usize,
+    to: usize,
+    constant: Value,
+    bits: u32,
+) -> Option<Value> {
+    let (Exit::Branch(test, yes, no), Value::Int(_)) = (&function.blocks[from].exit, constant)
+    else {
+        return None;
+    };
+    let test = function.def(*test).filter(|test| test.arg_bits == bits)?;
+    let holds = test.op == Op::Cmp(Pred::Eq) && *yes == to && *no != to && test.args[1] == constant;
+    let is_phi = |value: &Value| {
+        function
+            .def(*value)
+            .is_some_and(|def| matches!(def.op, Op::Phi(_)))
+    };
+    holds.then(|| test.args[0]).filter(is_phi)
+}
 
 pub fn run(function: &mut Function) {
     let graph = function.graph();
@@ -49,6 +71,11 @@ pub fn run(function: &mut Function) {
                 let first = match inst.op {
                     _ if only.is_some() => only,
                     Op::Phi(_) | Op::Add | Op::Sub | Op::And => {
+                        let mut args = args;
+                        for (arg, &(from, value)) in args.iter_mut().zip(&inputs) {
+                            let tested = tested_equal(function, from, block, value, inst.bits);
+                            *arg = tested.map_or(*arg, first_of);
+                        }
                         let alike = seen.entry((place, inst.bits, args)).or_default();
                         alike.push(reg);
                         alike.iter().find(is_twin).map(|&first| Value::Reg(first))

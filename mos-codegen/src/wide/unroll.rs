@@ -4,9 +4,8 @@ use super::interval::{Interval, MAX_BITS};
 use super::loops::Counter;
 use super::{Exit, Function, Op, Value, inline, mask, simplify, versions};
 use crate::graph::{Graph, Loop};
-use std::collections::BTreeMap;
 
-const MOST_TURNS: usize = 8;
+const MOST_TURNS: usize = 16;
 /// The most that all the turns may come to, in units of about three bytes.
 const LARGEST: usize = 100;
 /// How often the loop must be expected to turn in all.
@@ -108,75 +107,20 @@ fn limit(function: &Function, graph: &Graph, l: &Loop, counter: &Counter) -> Opt
 
 /// Puts a copy of one turn, which is known to pass `limit`, on the way into the loop.
 fn peel(function: &mut Function, l: &Loop, limit: &Limit) {
-    let first = function.blocks.len();
-    let copies: BTreeMap<_, _> = l.blocks.iter().copied().zip(first..).collect();
-    let own: Vec<_> = function
-        .placed_in_blocks()
-        .filter(|(b, _)| copies.contains_key(b))
+    let outside: Vec<_> = (0..function.blocks.len())
+        .filter(|block| !l.blocks.contains(block))
         .collect();
-    let twins: BTreeMap<_, _> = own
-        .iter()
-        .map(|own| own.1)
-        .zip(function.insts.len()..)
-        .collect();
-    let twin_of = |value| match value {
-        Value::Reg(reg) => Value::Reg(twins.get(&reg).copied().unwrap_or(reg)),
-        _ => value,
-    };
-    let copied = |&(from, value): &(usize, Value)| Some((*copies.get(&from)?, twin_of(value)));
-    for &(block, reg) in &own {
-        let mut twin = function.insts[reg].clone();
-        let inputs = twin.inputs();
-        if inputs.is_empty() {
-            twin.args.iter_mut().for_each(|arg| *arg = twin_of(*arg));
-        } else if block == l.header {
-            let (mut back, entries): (Vec<_>, Vec<_>) = inputs
-                .into_iter()
-                .partition(|input| copies.contains_key(&input.0));
-            twin.set_inputs(entries);
-            back.extend(back.iter().filter_map(copied).collect::<Vec<_>>());
-            function.insts[reg].set_inputs(back);
-        } else {
-            twin.set_inputs(inputs.iter().filter_map(copied).collect());
-        }
-        function.add(twin);
+    let copy = versions::copy_blocks(function, &l.blocks);
+    let (first, copies) = (
+        copy.blocks[&l.header],
+        Vec::from_iter(copy.blocks.values().copied()),
+    );
+    function.blocks[copy.blocks[&limit.block]].exit = Exit::Jump(copy.blocks[&limit.stay]);
+    function.redirect(&outside, l.header, first);
+    function.redirect(&copies, first, l.header);
+    for phi in function.phis(l.header) {
+        let both = [phi, copy.regs[&phi]].map(|phi| function.insts[phi].inputs());
+        function.insts[phi].set_inputs(both.concat());
     }
-    for outside in (0..first).filter(|block| !copies.contains_key(block)) {
-        function.redirect(&[outside], l.header, first);
-        for phi in function.phis(outside) {
-            let inputs = function.insts[phi].inputs();
-            let more = inputs.iter().filter_map(copied).collect();
-            function.insts[phi].set_inputs([inputs, more].concat());
-        }
-    }
-    for &block in &l.blocks {
-        let mut copy = function.blocks[block].clone();
-        copy.insts.iter_mut().for_each(|reg| *reg = twins[reg]);
-        if block == limit.block {
-            copy.exit = Exit::Jump(limit.stay);
-        }
-        copy.exit
-            .value_mut()
-            .into_iter()
-            .for_each(|value| *value = twin_of(*value));
-        for to in copy
-            .exit
-            .targets_mut()
-            .into_iter()
-            .filter(|to| **to != l.header)
-        {
-            *to = copies.get(to).copied().unwrap_or(*to);
-        }
-        function.blocks.push(copy);
-    }
-    function.prune();
-    let graph = function.graph();
-    for (block, reg) in own {
-        versions::merge(
-            function,
-            &graph,
-            (block, reg),
-            (copies[&block], twins[&reg]),
-        );
-    }
+    copy.merge(function);
 }

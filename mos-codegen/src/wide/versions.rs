@@ -1,8 +1,84 @@
-//! Gives each use of a value whose block has been copied the version that reaches it.
+//! Copies blocks, and gives each use of their values the version that reaches it.
 
 use super::{Function, Inst, Op, Value};
 use crate::graph::Graph;
 use std::collections::BTreeMap;
+
+/// The copy of each block, and of each instruction in them.
+pub struct Copy {
+    pub blocks: BTreeMap<usize, usize>,
+    pub regs: BTreeMap<usize, usize>,
+    /// Each instruction that was copied, after its block.
+    placed: Vec<(usize, usize)>,
+}
+
+/// Nothing leads to the copies yet. They leave to the same places, and their phis keep the inputs from outside.
+pub fn copy_blocks(function: &mut Function, originals: &[usize]) -> Copy {
+    let first = function.blocks.len();
+    let blocks: BTreeMap<_, _> = originals.iter().copied().zip(first..).collect();
+    let placed = function.placed_in_blocks();
+    let placed: Vec<_> = placed.filter(|(b, _)| blocks.contains_key(b)).collect();
+    let regs = placed.iter().map(|own| own.1);
+    let regs: BTreeMap<_, _> = regs.zip(function.insts.len()..).collect();
+    let twin_of = |value| match value {
+        Value::Reg(reg) => Value::Reg(regs.get(&reg).copied().unwrap_or(reg)),
+        _ => value,
+    };
+    let copied = |&(from, value): &(usize, Value)| Some((*blocks.get(&from)?, twin_of(value)));
+    for &(_, reg) in &placed {
+        let mut twin = function.insts[reg].clone();
+        if let Op::Phi(_) = twin.op {
+            let inputs = twin.inputs().into_iter();
+            twin.set_inputs(
+                inputs
+                    .map(|input| copied(&input).unwrap_or(input))
+                    .collect(),
+            );
+        } else {
+            twin.args.iter_mut().for_each(|arg| *arg = twin_of(*arg));
+        }
+        function.add(twin);
+    }
+    for outside in (0..first).filter(|block| !blocks.contains_key(block)) {
+        for phi in function.phis(outside) {
+            let inputs = function.insts[phi].inputs();
+            let more = inputs.iter().filter_map(copied).collect();
+            function.insts[phi].set_inputs([inputs, more].concat());
+        }
+    }
+    for &block in originals {
+        let mut copy = function.blocks[block].clone();
+        copy.insts.iter_mut().for_each(|reg| *reg = regs[reg]);
+        if let Some(value) = copy.exit.value_mut() {
+            *value = twin_of(*value);
+        }
+        for to in copy.exit.targets_mut() {
+            *to = blocks.get(to).copied().unwrap_or(*to);
+        }
+        function.blocks.push(copy);
+    }
+    Copy {
+        blocks,
+        regs,
+        placed,
+    }
+}
+
+impl Copy {
+    /// Mends the uses of the copied values, once the ways to the copies are in place.
+    pub fn merge(&self, function: &mut Function) {
+        function.prune();
+        let graph = function.graph();
+        for &(block, reg) in &self.placed {
+            merge(
+                function,
+                &graph,
+                (block, reg),
+                (self.blocks[&block], self.regs[&reg]),
+            );
+        }
+    }
+}
 
 /// `reg` and `twin` are the two versions, each after its block.
 pub fn merge(

@@ -19,12 +19,14 @@ fn pointer(address: u16) -> String {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Code {
     Small,
+    /// Hot, in a program that is compiled for size.
+    HotInSmall,
     Hot,
     /// In a program whose `main` can fill tables first.
     HotWithMain,
 }
 
-const CODES: [Code; 3] = [Code::Small, Code::Hot, Code::HotWithMain];
+const CODES: [Code; 4] = [Code::Small, Code::HotInSmall, Code::Hot, Code::HotWithMain];
 
 /// Enough turns to repay filling a table.
 const LOOP: &str = "start:\nbr label %test\ntest:\n%i = phi i8 [ 0, %start ], [ %next, %body ]
@@ -34,10 +36,10 @@ const LOOP_END: &str = "%next = add i8 %i, 1\nbr label %test\ndone:\n";
 /// Builds functions whose names begin with `check`.
 fn load(ir: &str, code: Code) -> Loaded {
     let mut options = Options::default();
-    options.small = code == Code::Small;
+    options.small = matches!(code, Code::Small | Code::HotInSmall);
     options
         .fast
-        .extend((!options.small).then(|| "check".to_owned()));
+        .extend((code != Code::Small).then(|| "check".to_owned()));
     let test = std::thread::current().name().unwrap().replace("::", "/");
     let settings = rig::flat(&rig::folder(&test), options);
     if code != Code::HotWithMain {
@@ -183,10 +185,33 @@ fn multiplication() {
 }
 
 #[test]
+fn signed_words_multiply_into_four_bytes() {
+    let operation = "sext i16 %a to i32\n%y = sext i16 %b to i32\n%r = mul i32 %x, %y";
+    let ir = function("check", operation, 16, [16, 16]);
+    let ir = ir
+        .replacen("%r =", "%x =", 1)
+        .replace("store i16", "store i32");
+    let mut loaded = load(&ir, Code::Hot);
+    let entry = entry(&loaded, "check");
+    for (a, b) in operands(16)
+        .into_iter()
+        .flat_map(|a| operands(16).into_iter().map(move |b| (a, b)))
+    {
+        let product = signed(compute(&mut loaded, entry, a, b), 32);
+        assert_eq!(product, signed(a, 16) * signed(b, 16));
+    }
+}
+
+#[test]
 fn each_kind_of_code_multiplies_in_its_own_way() {
-    let ir = function("check", "mul i16 %a, %b", 16, [16, 16]);
-    let ways = CODES.map(|code| helpers(&load(&ir, code)));
-    assert_eq!(BTreeSet::from(ways).len(), CODES.len());
+    for (bits, codes) in [
+        (32, [Code::Small, Code::Hot]),
+        (16, [Code::Hot, Code::HotWithMain]),
+    ] {
+        let ir = function("check", &format!("mul i{bits} %a, %b"), bits, [bits, bits]);
+        let [one, other] = codes.map(|code| helpers(&load(&ir, code)));
+        assert_ne!(one, other);
+    }
 }
 
 #[test]

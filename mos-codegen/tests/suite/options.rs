@@ -13,8 +13,8 @@ fn small() -> Options {
 fn a_hot_function_is_compiled_as_if_fast_named_it() {
     let assembly = |name: &str, mark: &str, fast: &[&str]| {
         let source = format!(
-            "#[inline(never)] {mark} fn scale(n: u16) -> u16 {{ n.wrapping_mul(1234) }}
-             #[unsafe(no_mangle)] extern \"C\" fn main(n: u16) -> u16 {{ scale(n) ^ scale(n >> 1) }}"
+            "#[inline(never)] {mark} fn scale(n: u32) -> u32 {{ n.wrapping_mul(1234567) }}
+             #[unsafe(no_mangle)] extern \"C\" fn main(n: u32) -> u32 {{ scale(n) ^ scale(n >> 1) }}"
         );
         let mut options = small();
         options.fast = fast.iter().map(|&name| name.to_owned()).collect();
@@ -107,4 +107,41 @@ fn a_hoisted_bounds_check_still_panics() {
     };
     assert_eq!(run(3).unwrap().result, 18);
     assert!(run(4).unwrap_err().to_string().contains("panicked"));
+}
+
+#[test]
+fn a_hoisted_check_of_a_sum_panics_just_when_the_loop_would() {
+    let source = "
+        #[inline(never)] fn sum(bytes: &[u8], start: usize, first: usize, end: usize) -> u32 {
+            (first..end).fold(0, |sum, i| sum * 3 + u32::from(bytes[start + i]))
+        }
+        #[unsafe(no_mangle)] extern \"C\" fn main() -> u32 {
+            let [start, first, end] = core::hint::black_box(NUMBERS);
+            sum(core::hint::black_box(&[1, 2, 3, 4]), start, first, end)
+        }";
+    let run = |numbers: [u16; 3]| {
+        let folder = rig::folder("options/sum");
+        let ir = rig::ir(&folder, &source.replace("NUMBERS", &format!("{numbers:?}"))).unwrap();
+        let outcome = mos_codegen::driver::run(&ir, &Options::default(), &folder);
+        outcome
+            .map(|run| run.result)
+            .map_err(|error| error.to_string().contains("panicked"))
+    };
+    assert_eq!(run([1, 1, 3]), Ok(13));
+    assert_eq!(run([9, 2, 2]), Ok(0));
+    assert_eq!(run([1, 1, 4]), Err(true));
+    assert_eq!(run([4, 0, 1]), Err(true));
+}
+
+#[test]
+fn an_unrolled_hash_takes_few_bytes_in_both_modes() {
+    let source = rig::read("mos-codegen/tests/programs/unrolled.rs").replace("//!", "//");
+    let main = "#[unsafe(no_mangle)] extern \"C\" fn main() -> u32 { run() }";
+    let ir = rig::ir(&rig::folder("options/unrolled"), &(source + main)).unwrap();
+    for options in [Options::default(), small()] {
+        let items = compile(&ir, &options).unwrap().items;
+        assert!(items.iter().any(|item| item.name == "mos_cells"));
+        let wide = items.iter().find(|item| item.name.ends_with("::wide"));
+        assert!(wide.unwrap().bytes < 3000, "{wide:?}");
+    }
 }

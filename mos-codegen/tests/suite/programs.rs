@@ -45,5 +45,5 @@ macro_rules! programs {
 
 programs! {
     calls corners data debug floats formatting grids hashes heap integers interpreter iterators
-    loops memory numbers objects recursion slices sorting statics tasks text views
+    lengths loops memory numbers objects recursion slices sorting statics tasks text unrolled views
 }

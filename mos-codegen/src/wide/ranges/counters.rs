@@ -77,7 +77,7 @@ impl Ranges<'_> {
             && self.edge_facts(latch, header).iter().any(tests)
     }
 
-    fn is_defined_above(&self, value: Value, block: usize) -> bool {
+    pub(super) fn is_defined_above(&self, value: Value, block: usize) -> bool {
         let Value::Reg(reg) = value else { return true };
         self.function
             .block_of(reg)

@@ -1,8 +1,10 @@
 //! Finds the interval of every value, using the branches that lead to each block.
 
+mod ceilings;
 mod counters;
 mod facts;
 mod operations;
+mod sums;
 
 use super::interval::{Interval, MAX_BITS};
 use super::{Function, Op, Pred, Value};
@@ -25,6 +27,8 @@ pub struct Ranges<'a> {
     known: Vec<Option<Interval>>,
     /// For a counter that rises until it equals a limit: that limit, and its step.
     limits: Vec<Cell<Option<(Value, i128)>>>,
+    /// For a phi that never passes a value, that value.
+    ceilings: Vec<Option<Value>>,
     /// What is certain on entry to each block.
     facts: Vec<Vec<Fact>>,
     results: &'a BTreeMap<Sym, Interval>,
@@ -41,6 +45,7 @@ impl<'a> Ranges<'a> {
             function,
             graph: function.graph(),
             limits: vec![Cell::new(None); known.len()],
+            ceilings: Vec::new(),
             known,
             facts,
             results,
@@ -64,6 +69,7 @@ impl<'a> Ranges<'a> {
                 );
             }
         }
+        ranges.ceilings = ranges.find_ceilings();
         ranges.solve();
         ranges
     }
@@ -182,10 +188,14 @@ impl<'a> Ranges<'a> {
         });
         let range = ranges.reduce(|a, b| a.union(b, inst.bits))?;
         self.limits[reg].set(None);
-        let bounds = self
-            .counter_bound(reg, from, block)
-            .into_iter()
-            .chain(inst.range);
+        let below_ceiling = || {
+            let end = self.ceilings[reg]?;
+            let most = self.query(end, inst.bits, &self.facts[block], 1)?;
+            self.limits[reg].set(Some((end, 1)));
+            Some(Interval::up_to(most.unsigned(inst.bits).hi))
+        };
+        let bound = self.counter_bound(reg, from, block).or_else(below_ceiling);
+        let bounds = bound.into_iter().chain(inst.range);
         Some(bounds.fold(range, |range, bound| range.meet(bound, inst.bits)))
     }
 

@@ -20,6 +20,8 @@ use std::sync::Mutex;
 
 /// Programs that share one run of each tool. Together they must fit in 46K.
 const BATCH: u64 = 20;
+/// Later seeds are only compared with the host, which is quicker.
+const VERIFIED: u64 = 1000;
 /// Where `main` leaves each result.
 const RESULTS: usize = 0x300;
 
@@ -89,7 +91,7 @@ fn options(seed: u64) -> Options {
     if batch % 6 == 4 {
         options.fast.push("1::".into());
     }
-    options.verify = true;
+    options.verify = seed < VERIFIED;
     options
 }
 

@@ -1,0 +1,117 @@
+//! The loops that other operations expand into.
+
+use super::{Bytes, Lowering};
+use crate::byte::{Cond, Exit as ByteExit, Op as ByteOp, as_bytes};
+use crate::symbol::Byte;
+
+impl Lowering<'_> {
+    /// Runs `body` on `state` until the flag that it returns is zero, and at least once.
+    pub(super) fn repeat(
+        &mut self,
+        state: Bytes,
+        body: impl FnOnce(&mut Self, Bytes) -> (Bytes, Byte),
+    ) -> Bytes {
+        let (header, done) = (self.new_block(), self.new_block());
+        let params = self.out.fresh(state.len());
+        self.finish(ByteExit::jump(header, state));
+        self.block = header;
+        self.out.blocks[header].params.clone_from(&params);
+        let (next, again) = body(self, as_bytes(&params));
+        let latch = self.out.add_block(ByteExit::jump(header, next.clone()));
+        self.finish(ByteExit::branch(
+            Cond::Ne,
+            &[again],
+            &[Byte::ZERO],
+            latch,
+            done,
+        ));
+        self.block = done;
+        next
+    }
+
+    /// 1 if `test` gives a flag that is not zero for some index below `count`, else 0.
+    pub(super) fn any_below(
+        &mut self,
+        count: Byte,
+        test: impl FnOnce(&mut Self, Byte) -> Byte,
+    ) -> Byte {
+        let diamond @ [found, none, _] = self.diamond();
+        self.search(count, [found, none], test);
+        self.merge(diamond, &[Byte::Imm(1)], &[Byte::ZERO])[0]
+    }
+
+    /// -1, 0 or 1 in `width` bytes, by the first `pair` below `count` whose bytes differ.
+    pub(super) fn first_order(
+        &mut self,
+        count: Byte,
+        width: usize,
+        pair: impl FnOnce(&mut Self, Byte) -> [Byte; 2],
+    ) -> Bytes {
+        let (diamond @ [less, more, join], found) = (self.diamond(), self.new_block());
+        let same = self
+            .out
+            .add_block(ByteExit::jump(join, Byte::split(0, width)));
+        self.search(count, [found, same], |this, index| {
+            let [a, b] = pair(this, index);
+            this.out.blocks[found].exit = ByteExit::branch(Cond::Less, &[a], &[b], less, more);
+            this.test(Cond::Ne, &[a], &[b])
+        });
+        self.merge(
+            diamond,
+            &Byte::split(u128::MAX, width),
+            &Byte::split(1, width),
+        )
+    }
+
+    /// Goes to `found` at the first index below `count` for which `test` gives a flag that is not zero.
+    fn search(
+        &mut self,
+        count: Byte,
+        [found, none]: [usize; 2],
+        test: impl FnOnce(&mut Self, Byte) -> Byte,
+    ) {
+        let [header, body, latch] = [(); 3].map(|()| self.new_block());
+        self.finish(ByteExit::jump(header, vec![Byte::ZERO]));
+        let params = self.out.fresh(1);
+        let index = Byte::Val(params[0]);
+        self.out.blocks[header].params = params;
+        self.out.blocks[header].exit = ByteExit::branch(Cond::Ne, &[index], &[count], body, none);
+        self.block = body;
+        let flag = test(self, index);
+        self.finish(ByteExit::branch(
+            Cond::Ne,
+            &[flag],
+            &[Byte::ZERO],
+            found,
+            latch,
+        ));
+        self.block = latch;
+        let next = self.chain(ByteOp::Add, &[index], &[Byte::Imm(1)]);
+        self.finish(ByteExit::jump(header, next));
+    }
+
+    /// Applies `body` to `state` `count` times.
+    pub(super) fn times(
+        &mut self,
+        count: Byte,
+        state: &[Byte],
+        body: impl FnOnce(&mut Self, &[Byte]) -> Bytes,
+    ) -> Bytes {
+        let [some, none, join] = self.diamond();
+        self.finish(ByteExit::branch(
+            Cond::Ne,
+            &[count],
+            &[Byte::ZERO],
+            some,
+            none,
+        ));
+        self.block = some;
+        let end = self.repeat([&[count], state].concat(), |this, now| {
+            let next = body(this, &now[1..]);
+            let left = this.chain(ByteOp::Sub, &now[..1], &[Byte::Imm(1)]);
+            ([&left[..], &next].concat(), left[0])
+        });
+        self.finish(ByteExit::jump(join, Vec::new()));
+        self.merge([self.block, none, join], &end[1..], state)
+    }
+}

@@ -1,0 +1,115 @@
+//! Shortens the sums in which terms cancel.
+//!
+//! Cutting a slice takes from its length what it adds to its start, so its end need not be worked out again.
+
+use super::linear::Linear;
+use super::ranges::Ranges;
+use super::{Function, Inst, Op, Value, simplify};
+use crate::graph::Graph;
+use crate::symbol::Sym;
+use crate::wide::interval::Interval;
+use std::collections::BTreeMap;
+
+/// How many pairs of phis one question may visit.
+const MOST_PAIRS: usize = 8;
+
+pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
+    let graph = function.graph();
+    let regs = function.placed_regs();
+    let shorter: Vec<_> = regs
+        .filter_map(|reg| Some((reg, shorter(function, &graph, reg)?)))
+        .collect();
+    if shorter.is_empty() {
+        return;
+    }
+    // Intervals may have followed from the way in which a sum was written.
+    let ranges = Ranges::new(function, results);
+    let words = function.placed_in_blocks();
+    let known: Vec<_> = words
+        .filter(|&(_, reg)| function.insts[reg].bits == 16)
+        .map(|(block, reg)| (reg, ranges.at(Value::Reg(reg), 16, block)))
+        .collect();
+    for (reg, inst) in shorter {
+        function.insts[reg] = inst;
+    }
+    for (reg, range) in known {
+        function.insts[reg].range = range;
+    }
+    simplify::fold(function);
+}
+
+/// One instruction that does the work of several.
+fn shorter(function: &Function, graph: &Graph, reg: usize) -> Option<Inst> {
+    let inst = &function.insts[reg];
+    if inst.bits != 16 || inst.in_bounds || !matches!(inst.op, Op::Add | Op::Sub) {
+        return None;
+    }
+    let (mut sum, leaves) = Linear::with_leaves(function, Value::Reg(reg))?;
+    if let Some(pair) = phi_pair(function, &sum)
+        && let Some(total) = steady_total(function, graph, pair)
+    {
+        pair.iter().for_each(|&phi| sum.add_term(phi, -1));
+        sum = sum.plus(&total, 1);
+    }
+    let constant = Value::Int(sum.constant.cast_unsigned().into());
+    let terms: Vec<_> = sum.terms.into_iter().collect();
+    if terms.len() >= leaves || terms.iter().any(|term| function.def(term.0).is_none()) {
+        return None;
+    }
+    let (op, args) = match (&terms[..], sum.constant) {
+        ([], _) => (Op::Resize, vec![constant]),
+        (&[(a, 1)], _) => (Op::Add, vec![a, constant]),
+        (&[(a, -1)], _) => (Op::Sub, vec![constant, a]),
+        (&[(a, 1), (b, 1)], 0) => (Op::Add, vec![a, b]),
+        (&[(a, 1), (b, -1)] | &[(b, -1), (a, 1)], 0) => (Op::Sub, vec![a, b]),
+        _ => return None,
+    };
+    Some(Inst::new(op, args, 16))
+}
+
+fn phi_block(function: &Function, value: Value) -> Option<usize> {
+    let Value::Reg(reg) = value else { return None };
+    matches!(function.insts[reg].op, Op::Phi(_)).then(|| function.block_of(reg))?
+}
+
+/// Two terms that are phis of one block.
+fn phi_pair(function: &Function, sum: &Linear) -> Option<[Value; 2]> {
+    let once = sum.terms.iter().filter(|term| *term.1 == 1);
+    let phis: Vec<_> = once
+        .filter_map(|(&value, _)| Some((value, phi_block(function, value)?)))
+        .collect();
+    phis.iter().enumerate().find_map(|(i, a)| {
+        let b = phis[i + 1..].iter().find(|b| b.1 == a.1)?;
+        Some([a.0, b.0])
+    })
+}
+
+/// What two phis add up to, if that is the same on every way in.
+fn steady_total(function: &Function, graph: &Graph, first: [Value; 2]) -> Option<Linear> {
+    let (mut pairs, mut total, mut done) = (vec![first], None, 0);
+    while let Some(&[a, b]) = pairs.get(done) {
+        done += 1;
+        let others = function.def(b)?.inputs();
+        for (from, x) in function.def(a)?.inputs() {
+            let y = others.iter().find(|input| input.0 == from)?.1;
+            if [x, y] == [Value::Undef; 2] {
+                continue;
+            }
+            let sum = Linear::of(function, x)?.plus(&Linear::of(function, y)?, 1);
+            match phi_pair(function, &sum).filter(|_| sum.terms.len() == 2 && sum.constant == 0) {
+                Some(pair) if pairs.contains(&pair) => {}
+                Some(pair) if pairs.len() < MOST_PAIRS => pairs.push(pair),
+                _ if *total.get_or_insert_with(|| sum.clone()) == sum => {}
+                _ => return None,
+            }
+        }
+    }
+    let is_above = |term: &Value| {
+        let Value::Reg(reg) = *term else { return true };
+        function.block_of(reg).is_none_or(|at| {
+            let mut joins = pairs.iter().filter_map(|pair| phi_block(function, pair[0]));
+            joins.all(|join| at != join && graph.dominates(at, join))
+        })
+    };
+    total.filter(|total| total.terms.keys().all(is_above))
+}
