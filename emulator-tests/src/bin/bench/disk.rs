@@ -97,13 +97,14 @@ fn start_in_mame(image: &Image) -> Result<()> {
     apple.wait_for_text("NEW GAME")?;
     let mut cycles = apple.cycles()?;
     println!("boot_to_title in MAME: {cycles}");
-    for &key in NEW_GAME {
+    for (&key, screen) in NEW_GAME.iter().zip([Some("SEED"), None, Some("HP ")]) {
         apple.wait_until_ready()?;
         apple.run(PAUSE)?;
-        if key.is_ascii_control() {
+        // Work goes on behind these two screens: loading, and then a tune.
+        if let Some(text) = screen {
             let pressed = apple.cycles()?;
             apple.press_now(key.into())?;
-            apple.wait_for_text("HP ")?;
+            apple.wait_for_text(text)?;
             cycles += apple.cycles()? - pressed;
         } else {
             cycles += apple.press(key.into())?;
