@@ -25,6 +25,7 @@ const AFTER_STORE: usize = 3;
 const OPCODE_TABLES: usize = 4;
 /// A repeat's length and the two bytes of its distance.
 const REPEAT: usize = 4;
+const DISTANCE: usize = 5;
 const ZERO_PAGE: usize = 7;
 const IMMEDIATE: usize = 8;
 const BRANCH: usize = 9;
@@ -224,7 +225,7 @@ fn write_stream(symbols: &[Symbol], tables: &[Table]) -> Stream {
         expanded += match table {
             ..OPCODE_TABLES if byte == ESCAPE => 0,
             REPEAT => byte.into(),
-            REPEAT..ZERO_PAGE => 0,
+            DISTANCE..ZERO_PAGE => 0,
             _ => 1,
         };
         lead = lead.max(expanded.saturating_sub(stream.bytes.len()));
