@@ -6,16 +6,12 @@ use std::{env, fs, io};
 
 /// `format-1/` takes these from `dungeon/` until it is given its own copy. A test of their hash
 /// says when it needs one.
-const SHARED: [&str; 10] = [
-    "art/cells.png",
+const SHARED: [&str; 6] = [
     "art/items.png",
     "art/monsters.png",
-    "art/oubliette.png",
-    "art/spire.png",
     "art/things.png",
     "art/title.png",
     "art/victory.png",
-    "art/works.png",
     "puzzles.dat",
 ];
 
