@@ -1,6 +1,6 @@
 //! Every pass, in order. `--dump` takes the names that are given here.
 
-use crate::byte::{self, Op as ByteOp, carry, dead, expand, flow, fold, loops, motion};
+use crate::byte::{self, Op as ByteOp, carry, dead, expand, flow, fold, loops, motion, steps};
 use crate::calls::CallGraph;
 use crate::emit::{self, Assembly};
 use crate::error::{Error, Result};
@@ -115,6 +115,8 @@ const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("switches", expand::switches),
     ("equalities", expand::equalities),
     ("sink", motion::sink),
+    ("chain-steps", steps::chain),
+    ("delay-steps", steps::delay),
     ("swaps", expand::swaps),
 ];
 

@@ -8,6 +8,7 @@ pub mod fold;
 pub mod loops;
 pub mod motion;
 pub mod schedule;
+pub mod steps;
 mod thread;
 
 use crate::graph::Graph;

@@ -145,3 +145,21 @@ fn an_unrolled_hash_takes_few_bytes_in_both_modes() {
         assert!(wide.unwrap().bytes < 3000, "{wide:?}");
     }
 }
+
+#[test]
+fn a_position_that_is_read_and_then_stepped_stays_in_one_register() {
+    let source = "
+        #[unsafe(link_section = \".hot\")] #[unsafe(no_mangle)]
+        extern \"C\" fn main(code: &[u8; 256], mut at: u8) -> u8 {
+            let mut next = || { let byte = code[usize::from(at)]; at = at.wrapping_add(1); byte };
+            loop {
+                if next() == 7 && next() == 8 && next() == 9 {
+                    return next();
+                }
+            }
+        }";
+    let ir = rig::ir(&rig::folder("options/steps"), source).unwrap();
+    let text = compile(&ir, &small()).unwrap().text;
+    let copies = ["tya", "tay", "txa", "sty", "ldy", "inx"];
+    assert!(!copies.iter().any(|op| text.contains(op)), "{text}");
+}

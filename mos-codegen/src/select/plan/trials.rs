@@ -12,6 +12,8 @@ const ROUNDS: usize = 3;
 /// unless another block weighs this many times as much.
 const SHORT_LOOP: usize = 48;
 const OUTWEIGHED: u32 = 32;
+/// Where no more values than this are alive at a join, each is tried in each register.
+const FEW_LIVE: usize = 8;
 
 impl Planner<'_> {
     /// What the predecessors of a join have in their registers anyway.
@@ -75,12 +77,14 @@ impl Planner<'_> {
             .flat_map(|step| step.uses())
             .filter(|&v| self.homes.live_in[join].contains(v))
             .take(2);
+        let live = Vec::from_iter(self.homes.live_in[join].iter());
+        let others = live.iter().copied().filter(|_| live.len() <= FEW_LIVE);
         let mut values: Vec<_> = block
             .params
             .iter()
             .copied()
             .take(4)
-            .chain(first_uses.map(|v| v as u32))
+            .chain(first_uses.chain(others).map(|v| v as u32))
             .map(Byte::Val)
             .collect();
         values.sort_unstable();
