@@ -119,7 +119,7 @@ pub trait Machine {
     /// stops, and returns the column.
     fn draw_row(&mut self, row: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8>;
 
-    /// Draws the top right quarter of `tile` over a cell, until that is next drawn.
+    /// Draws the top right quarter of `tile` over the cell that has just been drawn.
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8);
 
     /// Call when the screen or the tiles have changed, since only what differs may be drawn. The

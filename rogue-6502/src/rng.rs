@@ -44,6 +44,12 @@ impl Rng {
     pub fn below(&mut self, limit: u8) -> u8 {
         scale(self.byte(), limit)
     }
+
+    /// Whether `below(100)` is under `percent`. A low chance is mostly settled with no product.
+    pub(crate) fn chance(&mut self, percent: u8) -> bool {
+        let roll = self.byte();
+        roll / 4 < percent && scale(roll, 100) < percent
+    }
 }
 
 /// `roll` 256ths of `limit`.

@@ -105,7 +105,6 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
     apple.call(address_of("select_card")?, 100)?;
     apple.poke(address_of("tiles")?, in_main);
     apple.poke(address_of("card_tiles")?, in_card);
-    host.hires_page().copy_from_slice(&apple.ram()[HIRES_PAGE]);
     let call = |apple: &mut Apple2, routine: &str, arguments| -> Result<u8> {
         const TEXT_PAGE: u16 = 0x400;
         apple.poke(TEXT_PAGE, &call_of(address_of(routine)?, arguments));
@@ -113,16 +112,19 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
         Ok(apple.registers().a)
     };
     call(&mut apple, "forget_tiles", [1, 0, 0])?;
+    host.hires_page().copy_from_slice(&apple.ram()[HIRES_PAGE]);
+    // The blitter's own record lies in the last 32 bytes of ten pages.
+    let is_record = |at: usize| at % 256 >= 0xE0 && at / 256 % 4 >= 2 && at < 5 * 0x400;
     // Few tiles, so that each often comes over each other, lit or dim.
     let mut rng: Rng = bytemuck::zeroed();
     let tile = |rng: &mut Rng| [0, 1, 2, 126][usize::from(rng.below(4))] | rng.byte() & DIM;
     for turn in 0..3000 {
         // The last column and row are out of view.
         let (column, row, first) = (rng.below(21), rng.below(11), tile(&mut rng));
-        call(&mut apple, "draw_tile", [first, column, row])?;
+        call(&mut apple, "draw_tile", [first, row, column])?;
         host.draw_tile(column, row, first);
-        if turn % 10 == 0 && column < 20 && row < 10 {
-            call(&mut apple, "draw_badge", [3, column, row])?;
+        if turn % 10 == 0 {
+            call(&mut apple, "draw_badge", [3, row, column])?;
             host.draw_badge(column, row, 3);
         } else if turn % 10 == 1 && row < 10 {
             let mut tiles = [0; 20].map(|_| tile(&mut rng));
@@ -133,10 +135,9 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
             let stop = call(&mut apple, "draw_row", [low, high, row])?;
             assert_eq!(stop, host.draw_row(row, &tiles, column).unwrap_or(u8::MAX));
         }
-        assert!(
-            apple.ram()[HIRES_PAGE] == host.hires_page()[..],
-            "turn {turn}"
-        );
+        let pairs = apple.ram()[HIRES_PAGE].iter().zip(host.hires_page());
+        let mut differences = pairs.enumerate().filter(|(_, (a, b))| a != b);
+        assert!(differences.all(|(at, _)| is_record(at)), "turn {turn}");
     }
     Ok(())
 }

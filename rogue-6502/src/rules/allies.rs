@@ -6,7 +6,6 @@ use super::World;
 use crate::actor::{ACTOR_COUNT, ALLY, ActorId, Field, Kind};
 use crate::geometry::{Cell, distance};
 use crate::hero::{FOLLOWER_COUNT, Follower};
-use crate::script::Event;
 use crate::tables::{Features, Flags, Traits};
 
 /// Allies this many steps from the hero come along on the stairs.
@@ -109,9 +108,7 @@ impl World {
 
     fn move_onto(&mut self, id: ActorId, cell: Cell) {
         self.relocate(id, cell);
-        let under = self.level.actors.under(id);
-        self.level.actors.set_cell(under, cell);
-        self.queue.post(Event::Step, under, id);
+        self.tell_ground(id);
     }
 
     /// Takes those who follow the hero out of the level. Doing so again changes nothing.

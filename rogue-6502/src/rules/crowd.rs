@@ -15,7 +15,7 @@ use super::pursuit::{PlainStep, Pursuit};
 use super::rule_cache::Position;
 use crate::actor::{ActorId, Field, Kind};
 use crate::script::shorthand::NEARER;
-use crate::script::{self, Argument, Event, OR, Op, Var};
+use crate::script::{self, Argument, END, Event, OR, Op, Var};
 
 /// No two cells are so many steps apart.
 const NO_LIMIT: u8 = 128;
@@ -52,11 +52,14 @@ impl World {
                     break PlainStep::Unusual;
                 }
                 match self.step_plainly(id, ways, Pursuit::Chase) {
-                    PlainStep::Taken => {}
+                    PlainStep::Taken if !self.queue.waiting => {}
                     other => break other,
                 }
             };
-            if outcome == PlainStep::Blocked {
+            if outcome == PlainStep::Taken {
+                self.deliver_events();
+                continue;
+            } else if outcome == PlainStep::Blocked {
                 self.failed_up_to = rule.end;
             }
             self.give_turn(id);
@@ -68,10 +71,10 @@ impl World {
     fn chase_rule(&self, kind: Kind, state: u8) -> Option<ChaseRule> {
         let Position { start, at } = self.rule_cache.get(kind, script::key(state, Event::Turn))?;
         let code = |at: u8, further| self.tables.code(start, at.wrapping_add(further));
-        if self.is_traced || code(at, 1) != OR || code(at, 3) != NEARER {
+        if self.is_traced || code(at, 0) == END || code(at, 2) != OR || code(at, 4) != NEARER {
             return None;
         }
-        let (mut end, mut second, mut limit) = (code(at, 0), code(at, 2), NO_LIMIT);
+        let (mut end, mut second, mut limit) = (code(at, 1), code(at, 3), NO_LIMIT);
         if code(second, 0) == OR {
             (end, second) = (code(second, 1), second.wrapping_add(2));
         }
@@ -84,7 +87,7 @@ impl World {
             && !matches!(limit, Argument::Variable(Var(Var::HERO_COUNT..)));
         // A variable in place of `nearest` is a byte above any distance, so it is never reached.
         fits.then_some(ChaseRule {
-            nearest: code(at, 4),
+            nearest: code(at, 5),
             limit,
             end,
         })

@@ -46,7 +46,7 @@ impl World {
         let risk = match self.footing(id) {
             Footing::Plain => Risk::None,
             Footing::Blocked | Footing::Wall => return Risk::Barred,
-            Footing::Eventful => self.risk_of(id),
+            Footing::Noticing | Footing::Eventful => self.risk_of(id),
         };
         let in_the_way = id != top && self.flags(top).contains(Flags::SOLID) && self.is_lit(cell);
         if in_the_way && risk == Risk::None && !self.level.actors.is_ally(top) {

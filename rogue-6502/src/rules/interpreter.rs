@@ -22,112 +22,112 @@ impl World {
         (self.event, self.quarry) = (event, ActorId::HERO);
         let (me, other) = (self.me, self.other);
         let key = script::key(self.level.actors[(Field::State, me)], event);
-        let mut group = self.rule_cache.get(self.owner, key);
-        if group.is_none() {
-            group = self.find_first_group(key);
-        }
-        while let Some(Position { start, mut at }) = group {
+        let in_any_state = key | ANY_STATE << 4;
+        let Position { mut start, mut at } = match self.rule_cache.get(self.owner, key) {
+            Some(position) => position,
+            None => self.find_first_group(key),
+        };
+        loop {
+            let found = self.tables.code(start, at);
+            if found >= INHERIT {
+                let Some(inherited) = self.pass_ending(start, at) else {
+                    return false;
+                };
+                (start, at) = (inherited, 0);
+                continue;
+            }
+            at = at.wrapping_add(1);
             let end = self.tables.code(start, at);
-            let mut next = end;
+            if found != key && found != in_any_state {
+                at = end;
+                continue;
+            }
             at = at.wrapping_add(1);
             if self.failed_up_to != 0 {
                 at = core::mem::take(&mut self.failed_up_to);
-                if at == end {
-                    group = self.find_group(Position { start, at }, key);
-                    continue;
-                }
+            } else if at == end {
+                return true;
             }
-            loop {
-                if at >= next {
-                    self.effort.spend_in_place(at / 4 + 2);
-                    return true;
-                }
-                let byte = self.tables.code(start, at);
-                at = at.wrapping_add(1);
-                if byte == OR {
+            while at != end {
+                let mut next = end;
+                if self.tables.code(start, at) == OR {
+                    at = at.wrapping_add(1);
                     next = self.tables.code(start, at);
                     at = at.wrapping_add(1);
-                    continue;
                 }
-                let holds;
-                (holds, at) = self.run_operation(start, at, byte & !NOT);
-                if holds == (byte < NOT) {
-                    continue;
-                } else if byte & !NOT == Op::Attack as u8 {
-                    // A miss still uses up the attacker's turn.
-                    at = next;
-                    continue;
+                if self.run_rule(start, at, next) {
+                    self.effort.spend_in_place(next / 4 + 2);
+                    return true;
                 }
                 (self.me, self.other, self.quarry) = (me, other, ActorId::HERO);
-                if next == end {
-                    break;
-                }
-                (at, next) = (next, end);
+                at = next;
             }
-            group = self.find_group(Position { start, at: end }, key);
         }
-        false
     }
 
+    /// Finds the owner's first group that answers `key`, or else the end of its rules.
     #[inline(never)]
-    fn find_first_group(&mut self, key: u8) -> Option<Position> {
-        let start = self.tables.behaviour(self.owner);
-        let group = self.find_group(Position { start, at: 0 }, key)?;
-        self.rule_cache.set(self.owner, key, group);
-        Some(group)
-    }
-
-    /// Finds the next group that answers `wanted`, and returns the position after its key.
-    #[hot]
-    fn find_group(
-        &mut self,
-        Position { mut start, mut at }: Position,
-        wanted: u8,
-    ) -> Option<Position> {
-        let in_any_state = wanted | ANY_STATE << 4;
+    fn find_first_group(&mut self, key: u8) -> Position {
+        let mut start = self.tables.behaviour(self.owner);
         loop {
-            let key = self.tables.code(start, at);
-            if key == wanted || key == in_any_state {
-                return Some(Position {
-                    start,
-                    at: at.wrapping_add(1),
-                });
-            } else if key < INHERIT {
-                at = self.tables.code_after(start, at);
+            let at = self.tables.find_group(start, key);
+            if self.tables.code(start, at) >= INHERIT
+                && let Some(inherited) = self.pass_ending(start, at)
+            {
+                start = inherited;
                 continue;
             }
-            self.effort.spend(at / 4 + 1);
-            if key == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off {
-                return None;
-            }
-            let low = self.tables.code_after(start, at);
-            start = u16::from_le_bytes([low, self.tables.code_after(start, at.wrapping_add(1))]);
-            at = 0;
+            self.rule_cache.set(self.owner, key, Position { start, at });
+            return Position { start, at };
         }
     }
 
-    /// Does `op`, whose operands are at `at`. Returns whether it succeeded, and where they end.
+    /// Pays for a behaviour that has been read to its ending, and returns the one to go on with.
+    #[hot]
+    fn pass_ending(&mut self, start: u16, at: u8) -> Option<u16> {
+        self.effort.spend(at / 4 + 1);
+        let byte = |further| self.tables.code(start, at.wrapping_add(further));
+        let stops =
+            byte(0) == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off;
+        (!stops).then(|| u16::from_le_bytes([byte(1), byte(2)]))
+    }
+
+    /// Does the operations from `at` up to `end`, and says whether the rule finished.
     #[inline(always)]
-    fn run_operation(&mut self, start: u16, mut at: u8, op: u8) -> (bool, u8) {
-        if op >= IS_ZERO {
-            return (self.hero[Var(op - IS_ZERO)] == 0, at);
-        }
-        let (mut target, mut a, mut b) = (Var(0), 0, 1);
-        if op >= Op::FIRST_WITH_OPERAND {
-            (target, a, at) = self.operand(start, at);
-            if op == NEARER {
-                return (self.distance() < a, at);
-            } else if op >= Op::FIRST_WITH_TWO_OPERANDS {
-                (_, b, at) = self.operand(start, at);
-                // Calling `perform` would cost more than comparing.
-                if op == Op::Equal as u8 {
-                    return (a == b, at);
-                } else if op == Op::Less as u8 {
-                    return (a < b, at);
+    fn run_rule(&mut self, start: u16, mut at: u8, end: u8) -> bool {
+        while at < end {
+            let byte = self.tables.code(start, at);
+            let op = byte & !NOT;
+            at = at.wrapping_add(1);
+            let holds = if op >= IS_ZERO {
+                self.hero[Var(op - IS_ZERO)] == 0
+            } else {
+                let (mut target, mut a, mut b) = (Var(0), 0, 1);
+                'holds: {
+                    if op >= Op::FIRST_WITH_OPERAND {
+                        (target, a, at) = self.operand(start, at);
+                        if op >= Op::FIRST_WITH_TWO_OPERANDS {
+                            if op == NEARER {
+                                break 'holds self.distance() < a;
+                            }
+                            (_, b, at) = self.operand(start, at);
+                            // Calling `perform` would cost more than comparing.
+                            if op == Op::Equal as u8 {
+                                break 'holds a == b;
+                            } else if op == Op::Less as u8 {
+                                break 'holds a < b;
+                            }
+                        }
+                    }
+                    self.perform(op, target, a, b)
                 }
+            };
+            if holds != (byte < NOT) {
+                // A miss still uses up the attacker's turn.
+                return op == Op::Attack as u8;
             }
         }
-        (self.perform(op, target, a, b), at)
+        true
     }
 
     /// The operand at `at`: its variable if it is one, its value, and where it ends.
@@ -184,7 +184,9 @@ impl World {
         match var {
             Var(..Var::HERO_COUNT) => {
                 self.hero[var] = value;
-                self.report.hero_changed |= usize::from(var.0) < Var::EFFECTS.end;
+                if usize::from(var.0) < Var::EFFECTS.end {
+                    (self.report.hero_changed, self.may_have_effects) = (true, true);
+                }
                 self.queue.waiting |= var <= Var::MAX_HP;
             }
             Var::HEALTH => self.level.actors[(Field::Health, me)] = value,
@@ -212,53 +214,54 @@ impl World {
         {
             return outcome;
         }
-        let (me, other) = (self.me, self.other);
         match op {
             Op::Next => return false,
             Op::Less => return a < b,
             Op::Equal => return a == b,
             Op::Seen => return self.is_lit(self.my_cell()),
             Op::Sees => return self.hero[Var::INVISIBILITY] == 0 && self.is_lit(self.my_cell()),
-            Op::Grounded if other == ActorId::HERO => return self.hero[Var::LEVITATION] == 0,
-            Op::Grounded => return !self.traits(other).contains(Traits::FLIES),
+            Op::Grounded if self.other == ActorId::HERO => return self.hero[Var::LEVITATION] == 0,
+            Op::Grounded => return !self.traits(self.other).contains(Traits::FLIES),
             Op::Covered => {
                 self.other = self.level.top(self.my_cell());
-                return self.other != me;
+                return self.other != self.me;
             }
             Op::Front if self.tables.is_format_1() => {
-                self.other = self.level.top(self.cell_ahead(me));
+                self.other = self.level.top(self.cell_ahead(self.me));
             }
-            Op::Front => self.other = self.meet(self.cell_ahead(me)),
-            Op::Swap => (self.me, self.other) = (other, me),
+            Op::Front => self.other = self.meet(self.cell_ahead(self.me)),
+            Op::Swap => (self.me, self.other) = (self.other, self.me),
             Op::Approach => return self.go(Pursuit::Approach),
             Op::Chase => return self.go(Pursuit::Chase),
             Op::Flee => return self.go(Pursuit::Flee),
             Op::Forward => {
-                return self.steps_plainly_ahead(me)
-                    || !self.shuns(me, self.level.top(self.cell_ahead(me))) && self.step(me);
+                return self.steps_plainly_ahead(self.me)
+                    || !self.shuns(self.me, self.level.top(self.cell_ahead(self.me)))
+                        && self.step(self.me);
             }
             Op::Shove => {
-                self.level.actors[(Field::Facing, other)] = self.level.actors.facing(me).0;
-                return self.step(other);
+                self.level.actors[(Field::Facing, self.other)] =
+                    self.level.actors.facing(self.me).0;
+                return self.step(self.other);
             }
             Op::Attack => return self.attack(),
             Op::Teleport => return self.teleport(),
             Op::Warp => return self.warp(),
-            Op::Vanish => self.remove(me),
+            Op::Vanish => self.remove(self.me),
             Op::Take => return self.take(),
             Op::Reveal => self.reveal(),
             Op::Identify => self.identify_inventory(),
-            Op::Hostile => return self.is_hostile(other),
-            Op::Touch => self.touch(other),
+            Op::Hostile => return self.is_hostile(self.other),
+            Op::Touch => self.touch(self.other),
             Op::Exchange => return self.exchange(),
             Op::Spread => self.spread(),
             Op::Enemy => return self.find_quarry(Kind::HERO, a),
             Op::Nearest => return self.find_quarry(Kind(a), b),
             Op::Warn => self.mark_around(a),
             Op::Fly => self.fly(a, b),
-            Op::Chance => return self.hero.rng.below(100) < a,
+            Op::Chance => return self.hero.rng.chance(a),
             Op::After => {
-                let timer = &mut self.level.actors[(Field::Timer, me)];
+                let timer = &mut self.level.actors[(Field::Timer, self.me)];
                 *timer = timer.saturating_add(1);
                 if *timer < a {
                     return false;
@@ -272,11 +275,11 @@ impl World {
             Op::Page => self.show_page(Message(a), b),
             Op::Lose => return self.lose(Kind(a)),
             Op::Goto => {
-                let state = &mut self.level.actors[(Field::State, me)];
+                let state = &mut self.level.actors[(Field::State, self.me)];
                 *state = *state & ALLY | a;
-                self.level.actors[(Field::Timer, me)] = 0;
-                if self.flags(me).contains(Flags::STATE_TILES)
-                    || self.features(me).contains(Features::SLEEPS)
+                self.level.actors[(Field::Timer, self.me)] = 0;
+                if self.flags(self.me).contains(Flags::STATE_TILES)
+                    || self.features(self.me).contains(Features::SLEEPS)
                 {
                     self.mark_cell_changed(self.my_cell());
                 }
@@ -295,7 +298,7 @@ impl World {
                     Request::Puzzle
                 };
                 self.request_number = a;
-                self.requester = me;
+                self.requester = self.me;
             }
             Op::Set if !self.equip(target, Kind(b)) => return false,
             Op::Set => self.assign(target, b),
@@ -311,7 +314,7 @@ impl World {
                 } else {
                     Name::other(b)
                 };
-                self.wound(other, a, cause);
+                self.wound(self.other, a, cause);
             }
             Op::Shoot => self.shoot(a, b),
             Op::Blast => self.blast(a, b),

@@ -22,12 +22,9 @@ impl World {
     /// Where `Hero::guises` has the guise of `kind`, unless the hero knows it.
     #[hot]
     fn disguise_of(&self, kind: Kind) -> Option<usize> {
-        let ends = |&index: &u8| {
-            self.tables.disguised(index) == kind || self.tables.disguised(index) == Kind::HERO
-        };
-        let index = (0..GUISE_COUNT).find(ends)?;
-        let is_unknown = self.tables.disguised(index) != Kind::HERO
-            && self.hero.guises[usize::from(index)].cast_signed() > 0;
+        let index = (0..GUISE_COUNT).rfind(|&index| self.tables.disguised(index) == kind)?;
+        let is_unknown =
+            kind != Kind::HERO && self.hero.guises[usize::from(index)].cast_signed() > 0;
         is_unknown.then_some(index.into())
     }
 

@@ -88,6 +88,8 @@ pub struct World {
     is_traced: bool,
     /// The level may have an ally.
     has_allies: bool,
+    /// While this is false, none of the hero's timed effects is running.
+    may_have_effects: bool,
     /// The last actor that was seen to be a boss.
     pub boss: ActorId,
 }
@@ -121,6 +123,7 @@ impl World {
         failed_up_to: 0,
         is_traced: false,
         has_allies: false,
+        may_have_effects: false,
         boss: ActorId::HERO,
     };
 

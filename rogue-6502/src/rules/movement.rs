@@ -241,11 +241,17 @@ impl World {
         if self.flags(id).contains(Flags::SOLID | Flags::MOBILE)
             && self.traits(under).contains(Traits::HAZARD)
         {
-            self.level
-                .actors
-                .set_cell(under, self.level.actors.cell(id));
-            self.queue.post(Event::Step, under, id);
+            self.tell_ground(id);
         }
+    }
+
+    /// Tells what is under `walker` of its step.
+    #[inline(never)]
+    pub(super) fn tell_ground(&mut self, walker: ActorId) {
+        let actors = &mut self.level.actors;
+        let under = actors.under(walker);
+        actors.set_cell(under, actors.cell(walker));
+        self.queue.post(Event::Step, under, walker);
     }
 
     /// Makes a new actor in `cell`, which becomes `other`.

@@ -34,6 +34,7 @@ impl World {
         self.learn_footing(id);
         let is_ally = self.level.actors.is_ally(id);
         self.has_allies |= is_ally;
+        self.sight.may_show_foe = true;
         if self.features(id).contains(Features::BOSS) {
             self.boss = id;
         }

@@ -40,6 +40,8 @@ const REVERSED: u8 = 0xAA;
 pub enum Footing {
     /// Open and safe, with no rules and no shadow.
     Plain,
+    /// The same, but its rules hear of the step.
+    Noticing,
     /// The rules must be asked.
     Eventful,
     Blocked,
@@ -107,12 +109,12 @@ impl World {
     pub(super) fn learn_footing(&mut self, id: ActorId) {
         let eventful = id == ActorId::HERO
             || self.flags(id).intersects(Flags::SOLID | Flags::OPAQUE)
-            || self.traits(id).contains(Traits::HAZARD)
-            || self.tables.has_rules(self.level.actors.kind(id));
+            || self.traits(id).contains(Traits::HAZARD);
         self.footings[usize::from(id.0 % ACTOR_COUNT)] = match self.is_passable(id) {
             false if self.is_static(id) => Footing::Wall,
             false => Footing::Blocked,
             true if eventful => Footing::Eventful,
+            true if self.tables.has_rules(self.level.actors.kind(id)) => Footing::Noticing,
             true => Footing::Plain,
         };
     }
@@ -158,7 +160,7 @@ impl World {
         let (way, here) = (ways & 3, usize::from(from.x ^ HERE));
         let under = self.level.actors.under(id);
         let is_clear = |id| self.sight.look_of(id).is_clear();
-        if self.footing(top) != Footing::Plain
+        if self.footing(top) == Footing::Eventful
             || self.footing(id) != Footing::Blocked
             || !(is_clear(id) && is_clear(under))
         {
@@ -180,6 +182,9 @@ impl World {
         level.actors.set_cell(id, to);
         level.changed_rows[usize::from(from.y)] = 1;
         level.changed_rows[usize::from(to.y % SIDE)] = 1;
+        if self.footing(top) == Footing::Noticing {
+            self.tell_ground(id);
+        }
         // The hero's step is drawn when sight follows it.
         if self.report.redraws.is_full() {
             self.sight.may_show_foe = true;

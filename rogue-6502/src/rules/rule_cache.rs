@@ -3,7 +3,10 @@
 use crate::actor::Kind;
 use crate::script::END;
 
-const COUNT: u8 = 16;
+/// Turns have entries of their own, so that the rarer events never push them out.
+const FOR_TURNS: u8 = 16;
+const FOR_OTHERS: u8 = 8;
+const COUNT: u8 = FOR_TURNS + FOR_OTHERS;
 
 /// In the byte code: a behaviour's offset in the heap, and an offset in that.
 #[derive(Clone, Copy)]
@@ -15,7 +18,11 @@ pub struct Position {
 /// Each owner and key has one entry that it may use.
 #[inline(always)]
 fn entry(owner: Kind, key: u8) -> usize {
-    usize::from((owner.0 ^ key ^ key >> 4) % COUNT)
+    let mix = owner.0 ^ key >> 4;
+    usize::from(match key % 16 {
+        0 => mix % FOR_TURNS,
+        event => FOR_TURNS + (mix ^ event) % FOR_OTHERS,
+    })
 }
 
 pub struct RuleCache {

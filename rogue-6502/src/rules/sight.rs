@@ -14,7 +14,7 @@ use super::redraws::Redraws;
 use crate::actor::{ACTOR_COUNT, ActorId};
 use crate::geometry::{Cell, Direction, SIDE};
 use crate::level::{Level, SEEN};
-use crate::machine::NO_TILE;
+use crate::machine::{DIM, NO_TILE};
 use crate::script::Var;
 use crate::tables::{Column, Flags, Traits};
 
@@ -25,8 +25,8 @@ const MAX_DEPTH: u8 = 4;
 const LIGHT_BONUS: u8 = 4;
 const MURKY_SIGHT: u8 = 2;
 
-/// The masks have a slot for each half of 16 rows. Rows keep theirs, so a step up or down moves nothing.
-const SLOTS: u8 = 32;
+/// The masks have a slot for each of this many rows. Rows keep theirs, so a step up or down moves nothing.
+const SLOTS: u8 = 16;
 /// The bit of each distance from the hero's column.
 pub(super) const BITS: [u8; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 const FARTHEST: u8 = BITS[MAX_SIGHT as usize];
@@ -39,14 +39,17 @@ const INNER: [u8; 8] = [0x01, 0x03, 0x07, 0x0F, 0x1F, 0x3F, 0x7F, 0xFF];
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Side {
-    Right,
-    Left,
+    Right = 0,
+    Left = SLOTS,
 }
 
 impl Side {
     /// What a cell farther out adds to the column.
     pub fn step(self) -> u8 {
-        1 | (self as u8).wrapping_neg()
+        match self {
+            Self::Right => 1,
+            Self::Left => u8::MAX,
+        }
     }
 }
 
@@ -69,8 +72,8 @@ impl Look {
 
 pub struct Sight {
     /// Masks of the cells near the hero. Both halves of a row hold the hero's column.
-    clear: [u8; SLOTS as usize],
-    lit: [u8; SLOTS as usize],
+    clear: Masks,
+    lit: Masks,
     looks: [Look; ACTOR_COUNT as usize],
     /// The cells of a half row that are near enough to be lit, by its distance from the hero's.
     reaches: [u8; 8],
@@ -86,13 +89,18 @@ pub struct Sight {
     has_revealed: bool,
 }
 
-/// The number of a half row.
-fn half_row(y: u8, side: Side) -> u8 {
-    y << 1 | side as u8
-}
+struct Masks([u8; 2 * SLOTS as usize]);
 
-fn slot(half: u8) -> usize {
-    usize::from(half % SLOTS)
+impl Masks {
+    #[inline(always)]
+    fn get(&self, y: u8, side: Side) -> u8 {
+        self.0[usize::from(y % SLOTS) + side as usize]
+    }
+
+    #[inline(always)]
+    fn half(&mut self, y: u8, side: Side) -> &mut u8 {
+        &mut self.0[usize::from(y % SLOTS) + side as usize]
+    }
 }
 
 /// The cells that are lit, given those that light enters. From the diagonal outward it also runs
@@ -108,19 +116,19 @@ fn light_onward(passing: u8, depth: usize) -> u8 {
     passing << 1 | passing & INNER[depth]
 }
 
-/// Moves the centre of a row one column towards its half `ahead`, which gains the bit `new`.
+/// Moves the centre of a row one column towards its half in slot `ahead`, which gains the bit `new`.
 #[inline(always)]
-fn shift(mask: &mut [u8; SLOTS as usize], ahead: u8, new: u8) {
-    let half = mask[slot(ahead)] >> 1 & !FARTHEST | new;
-    mask[slot(ahead)] = half;
-    let behind = &mut mask[slot(ahead ^ 1)];
+fn shift(masks: &mut Masks, ahead: u8, new: u8) {
+    let half = masks.0[usize::from(ahead % (2 * SLOTS))] >> 1 & !FARTHEST | new;
+    masks.0[usize::from(ahead % (2 * SLOTS))] = half;
+    let behind = &mut masks.0[usize::from((ahead ^ SLOTS) % (2 * SLOTS))];
     *behind = *behind << 1 | half & 1;
 }
 
 impl Sight {
     pub const EMPTY: Self = Self {
-        clear: [0; _],
-        lit: [0; _],
+        clear: Masks([0; _]),
+        lit: Masks([0; _]),
         looks: [Look(0); _],
         reaches: [0; _],
         centre: Cell { x: 0, y: 0 },
@@ -154,14 +162,14 @@ impl Sight {
     /// The lit cells of row `y` to one side of the hero.
     pub fn lit_half(&self, y: u8, side: Side) -> u8 {
         match self.reaches_row(y) {
-            true => self.lit[slot(half_row(y, side))],
+            true => self.lit.get(y, side),
             false => 0,
         }
     }
 
     /// Notes whether light passes through the cell `out` columns along a half row.
-    fn set_clear(&mut self, half: u8, out: u8, clear: bool) {
-        let half = &mut self.clear[slot(half)];
+    fn set_clear(&mut self, y: u8, side: Side, out: u8, clear: bool) {
+        let half = self.clear.half(y, side);
         if out <= MAX_SIGHT && (*half & BITS[usize::from(out)] != 0) != clear {
             *half ^= BITS[usize::from(out)];
             self.outdated = true;
@@ -172,23 +180,18 @@ impl Sight {
         self.look_of(ActorId(byte)).is_clear()
     }
 
-    /// Learns which cells of half of row `y` let light through.
+    /// Learns which cells of row `y` let light through.
     #[hot]
-    fn read_half(&mut self, level: &Level, y: u8, side: Side) {
-        let (row, step) = (level.row(y), side.step());
-        let (mut half, mut bit, mut x): (u8, u8, u8) = (0, 1, self.centre.x);
-        while bit <= FARTHEST {
-            if self.is_clear(row[usize::from(x % SIDE)]) {
-                half |= bit;
-            }
-            (bit, x) = (bit << 1, x.wrapping_add(step));
-        }
-        self.clear[slot(half_row(y, side))] = half;
-    }
-
     fn read_row(&mut self, level: &Level, y: u8) {
-        self.read_half(level, y, Side::Left);
-        self.read_half(level, y, Side::Right);
+        let row = level.row(y);
+        let opaque = |x: u8| self.look_of(ActorId(row[usize::from(x % SIDE)])).0 >> 7;
+        let (mut right, mut left): (u8, u8) = (0, 0);
+        for out in (0..MAX_SIGHT + 1).rev() {
+            right = right << 1 | opaque(self.centre.x.wrapping_add(out));
+            left = left << 1 | opaque(self.centre.x.wrapping_sub(out));
+        }
+        *self.clear.half(y, Side::Right) = right ^ INNER[MAX_SIGHT as usize];
+        *self.clear.half(y, Side::Left) = left ^ INNER[MAX_SIGHT as usize];
     }
 
     /// Shifts the masks after the centre has moved one column to `side`.
@@ -202,7 +205,7 @@ impl Sight {
         let end = y.wrapping_add(2 * MAX_DEPTH + 1);
         while y != end {
             let look = self.look_of(ActorId(level.row(y)[usize::from(x % SIDE)]));
-            let ahead = half_row(y, side);
+            let ahead = y % SLOTS | side as u8;
             shift(&mut self.clear, ahead, !look.0 >> 1 & FARTHEST);
             shift(&mut self.lit, ahead, 0);
             y = y.wrapping_add(1);
@@ -210,15 +213,18 @@ impl Sight {
     }
 
     /// Brings the masks round `centre`.
-    fn move_to(&mut self, level: &Level, centre: Cell, redraws: &mut Redraws) {
+    fn move_to(&mut self, level: &mut Level, centre: Cell, redraws: &mut Redraws) {
         let old = core::mem::replace(&mut self.centre, centre);
         match (centre.x.wrapping_sub(old.x), centre.y.wrapping_sub(old.y)) {
             (1, 0) if old.x != 0 => self.slide(level, Side::Right),
             (u8::MAX, 0) => self.slide(level, Side::Left),
-            (0, 1) => self.read_row(level, centre.y.wrapping_add(MAX_DEPTH)),
-            (0, u8::MAX) => self.read_row(level, centre.y.wrapping_sub(MAX_DEPTH)),
+            (0, down @ (1 | u8::MAX)) => {
+                let ahead = down.wrapping_mul(MAX_DEPTH);
+                self.read_row(level, centre.y.wrapping_add(ahead));
+                self.set_light(level, old.y.wrapping_sub(ahead), 0, 0, redraws);
+            }
             _ => {
-                self.lit.fill(0);
+                self.lit.0.fill(0);
                 redraws.add_all();
                 for row in 0..2 * MAX_DEPTH + 1 {
                     self.read_row(level, centre.y.wrapping_add(row).wrapping_sub(MAX_DEPTH));
@@ -237,77 +243,85 @@ impl Sight {
         }
     }
 
-    /// Lights one side of the hero's row, and then of the rows below and above it.
+    /// Lights the hero's row, and then those below and above it as far as anything is or was lit.
     #[hot]
-    fn light_side(&mut self, level: &mut Level, side: Side, redraws: &mut Redraws) {
-        let half = half_row(self.centre.y, side);
-        let clear = self.clear[slot(half)];
-        let light = light_along(1, clear) & self.reaches[0];
-        if light != self.lit[slot(half)] {
-            self.set_light(level, half, light, redraws);
+    fn spread_light(&mut self, level: &mut Level, redraws: &mut Redraws) {
+        let (mut y, mut step, mut depth) = (self.centre.y, 1, 0);
+        let (mut right, mut left) = (1, 1);
+        loop {
+            let along = |light, side| {
+                light_along(light, self.clear.get(y, side) & OUTER[depth]) & self.reaches[depth]
+            };
+            (right, left) = (along(right, Side::Right), along(left, Side::Left));
+            let mut goes_on = depth < usize::from(MAX_DEPTH);
+            if right != self.lit.get(y, Side::Right) || left != self.lit.get(y, Side::Left) {
+                self.set_light(level, y, right, left, redraws);
+            } else if right | left == 0 {
+                goes_on = false;
+            }
+            if !goes_on {
+                if step != 1 {
+                    return;
+                }
+                (y, step, depth) = (self.centre.y, u8::MAX, 0);
+                (right, left) = (self.lit.get(y, Side::Right), self.lit.get(y, Side::Left));
+            }
+            right = light_onward(right & self.clear.get(y, Side::Right), depth);
+            left = light_onward(left & self.clear.get(y, Side::Left), depth);
+            (y, depth) = (y.wrapping_add(step), depth + 1);
         }
-        let onward = light_onward(light & clear, 0);
-        self.light_quarter(level, half, onward, 2, redraws);
-        self.light_quarter(level, half, onward, 2_u8.wrapping_neg(), redraws);
     }
 
-    /// Lights the half rows after `half`, as far as anything is or was lit. `light` has the cells
-    /// that light enters from the row before.
+    /// Changes which cells of row `y` are lit.
     #[hot]
-    fn light_quarter(
-        &mut self,
-        level: &mut Level,
-        mut half: u8,
-        mut light: u8,
-        step: u8,
-        redraws: &mut Redraws,
-    ) {
-        #[expect(clippy::needless_range_loop, reason = "it indexes three tables")]
-        for depth in 1..usize::from(MAX_DEPTH + 2) {
-            half = half.wrapping_add(step);
-            let clear = self.clear[slot(half)];
-            light = light_along(light, clear & OUTER[depth]) & self.reaches[depth];
-            if light != self.lit[slot(half)] {
-                self.set_light(level, half, light, redraws);
-            } else if light == 0 {
+    fn set_light(&mut self, level: &mut Level, y: u8, right: u8, left: u8, redraws: &mut Redraws) {
+        let y = y % SIDE;
+        let changed = core::mem::replace(self.lit.half(y, Side::Right), right) ^ right;
+        // The right half sees to the hero's own column.
+        let changed_left = (core::mem::replace(self.lit.half(y, Side::Left), left) ^ left) & !1;
+        let mut half = (changed, right, Side::Right.step());
+        loop {
+            let (mut changed, light, step) = half;
+            while changed != 0 {
+                let (mut cells, dim) = match changed & light {
+                    0 => (changed, DIM),
+                    gained => (gained, 0),
+                };
+                changed ^= cells;
+                let mut x = self.centre.x;
+                loop {
+                    let is_changed = cells & 1 != 0;
+                    cells >>= 1;
+                    if is_changed {
+                        self.note_change(level, Cell { x, y }, dim, redraws);
+                        if cells == 0 {
+                            break;
+                        }
+                    }
+                    x = x.wrapping_add(step);
+                }
+            }
+            if step != Side::Right.step() {
                 return;
             }
-            light = light_onward(light & clear, depth);
+            half = (changed_left, left, Side::Left.step());
         }
     }
 
-    /// Changes which cells of a half row are lit, marks them as seen, and has them redrawn.
-    #[hot]
-    fn set_light(&mut self, level: &mut Level, half: u8, mut light: u8, redraws: &mut Redraws) {
-        let mut changed = core::mem::replace(&mut self.lit[slot(half)], light) ^ light;
-        if redraws.is_full() {
-            changed &= light;
+    /// Marks a cell whose light has changed as seen, and has it redrawn.
+    #[inline(always)]
+    fn note_change(&mut self, level: &mut Level, cell: Cell, dim: u8, redraws: &mut Redraws) {
+        let byte = &mut level.grid[usize::from(cell.y)][usize::from(cell.x % SIDE)];
+        let mut top = *byte;
+        if top < SEEN {
+            top |= SEEN;
+            (*byte, level.changed_rows[usize::from(cell.y)]) = (top, 1);
         }
-        let (mut x, mut step) = (self.centre.x, Side::Right.step());
-        if half & Side::Left as u8 != 0 {
-            // The right half sees to the hero's own column.
-            (changed, step) = (changed & !1, Side::Left.step());
+        let tile = self.look_of(ActorId(top)).fixed_tile() | dim;
+        if tile == NO_TILE {
+            self.may_show_foe = true;
         }
-        // Most changes are at the edge of the light.
-        if changed & 15 == 0 {
-            (changed, light, x) = (changed >> 4, light >> 4, x.wrapping_add(step << 2));
-        }
-        let y = half / 2 % SIDE;
-        while changed != 0 {
-            if changed & 1 != 0 {
-                let byte = &mut level.grid[usize::from(y)][usize::from(x % SIDE)];
-                if *byte < SEEN {
-                    (*byte, level.changed_rows[usize::from(y)]) = (*byte | SEEN, 1);
-                }
-                let tile = self.look_of(ActorId(*byte)).fixed_tile();
-                let tile = tile | !light << 7;
-                if tile == NO_TILE {
-                    self.may_show_foe = true;
-                }
-                redraws.add(Cell { x, y }, tile);
-            }
-            (changed, light, x) = (changed >> 1, light >> 1, x.wrapping_add(step));
-        }
+        redraws.add(cell, tile);
     }
 }
 
@@ -320,7 +334,7 @@ impl World {
         }
         out <= MAX_SIGHT
             && self.sight.reaches_row(cell.y)
-            && self.sight.lit[slot(half_row(cell.y, side))] & BITS[usize::from(out)] != 0
+            && self.sight.lit.get(cell.y, side) & BITS[usize::from(out)] != 0
     }
 
     /// Call when `id` has a new kind.
@@ -343,15 +357,12 @@ impl World {
     pub(super) fn mark_cell_changed(&mut self, cell: Cell) {
         if self.sight.reaches_row(cell.y) {
             let clear = self.sight.is_clear(self.level.byte(cell));
-            let (half, out) = (
-                half_row(cell.y, Side::Right),
-                cell.x.wrapping_sub(self.sight.centre.x),
-            );
-            self.sight.set_clear(half, out, clear);
-            self.sight
-                .set_clear(half | Side::Left as u8, out.wrapping_neg(), clear);
+            let out = cell.x.wrapping_sub(self.sight.centre.x);
+            self.sight.set_clear(cell.y, Side::Right, out, clear);
+            (self.sight).set_clear(cell.y, Side::Left, out.wrapping_neg(), clear);
             if self.is_lit(cell) {
-                self.sight.may_show_foe = true;
+                let top = self.level.top(cell);
+                self.sight.may_show_foe |= self.is_hostile(top);
                 self.report.redraws.add(cell, NO_TILE);
             }
         }
@@ -383,12 +394,11 @@ impl World {
         }
         let old = sight.centre;
         if centre != old {
-            sight.move_to(&self.level, centre, redraws);
+            sight.move_to(&mut self.level, centre, redraws);
             sight.outdated = true;
         }
         if core::mem::take(&mut sight.outdated) {
-            sight.light_side(&mut self.level, Side::Left, redraws);
-            sight.light_side(&mut self.level, Side::Right, redraws);
+            sight.spread_light(&mut self.level, redraws);
             if centre != old {
                 redraws.add_step(old, centre);
             }

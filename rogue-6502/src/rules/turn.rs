@@ -94,6 +94,7 @@ impl World {
     /// Call when the level or the hero has been replaced.
     pub fn resume(&mut self) {
         (self.roster, self.has_allies) = (Roster::EMPTY, false);
+        self.may_have_effects = true;
         for id in (0..ACTOR_COUNT).map(ActorId) {
             if !self.level.actors.is_free(id) {
                 self.learn(id);
@@ -127,9 +128,11 @@ impl World {
                 .contains(Flags::SOLID)
         {
             self.say(Message::STUCK);
-        } else if !self.steps_plainly_ahead(ActorId::HERO)
-            && !(self.step(ActorId::HERO) | self.deliver_events() | confused)
-        {
+        } else if self.steps_plainly_ahead(ActorId::HERO) {
+            if self.queue.waiting {
+                self.deliver_events();
+            }
+        } else if !(self.step(ActorId::HERO) | self.deliver_events() | confused) {
             self.report.alarming = true;
             return self.look_around();
         }
@@ -194,7 +197,9 @@ impl World {
         // A hero who has just died gets no turn, in which a rule might heal.
         if self.request == Request::None && self.hero[Var::HP] != 0 {
             count_up(&mut self.hero.turns, 1);
-            self.wear_effects_off();
+            if core::mem::take(&mut self.may_have_effects) {
+                self.wear_effects_off();
+            }
             self.check_landing();
             // A hasty hero gets every other turn free.
             if self.hero[Var::HASTE] & 1 == 0 && self.hero[Var::HP] != 0 {
@@ -213,7 +218,7 @@ impl World {
     fn wear_effects_off(&mut self) {
         for effect in &mut self.hero.vars[Var::EFFECTS] {
             if *effect != 0 {
-                *effect -= 1;
+                (*effect, self.may_have_effects) = (*effect - 1, true);
                 self.report.hero_changed |= *effect == 0;
             }
         }
@@ -233,24 +238,28 @@ impl World {
             self.wound(ActorId::HERO, 1, Name::DRAIN);
             self.deliver_events();
         }
-        (self.me, self.other, self.owner) = (ActorId::HERO, ActorId::HERO, Kind::HERO);
-        self.run_rules(Event::Turn);
-        if self.queue.waiting {
-            self.deliver_events();
-        }
+        self.run_turn(ActorId::HERO);
         let (mut id, hero) = (ActorId::HERO, self.hero_cell());
-        while let Some(next) = self.next_awake(id, hero) {
-            id = next;
-            if self.is_static(id) {
+        let corner = Cell {
+            x: hero.x.wrapping_sub(WAKING_COLUMNS),
+            y: hero.y.wrapping_sub(WAKING_ROWS),
+        };
+        loop {
+            id = self.next_awake(id, corner);
+            if id == ActorId::HERO {
+                return;
+            }
+            let kind = self.level.actors.kind(id);
+            let flags = self.tables.flags(kind);
+            if kind == Kind::HERO || !flags.contains(Flags::ACTS) {
+                continue;
+            } else if flags.contains(Flags::STATIC) {
                 self.terrain_turn(id);
                 continue;
             }
-            let (kind, state) = (
-                self.level.actors.kind(id),
-                self.level.actors[(Field::State, id)],
-            );
-            let traits = self.tables.traits(kind);
+            let state = self.level.actors[(Field::State, id)];
             self.give_turn(id);
+            let traits = self.tables.traits(kind);
             if self.hero[Var::FRENZY] != 0 || traits.contains(Traits::FAST) {
                 self.give_more_turns(id, traits);
             } else if state != 0 && self.level.actors.kind(self.roster.after(id)) == kind {
@@ -259,24 +268,20 @@ impl World {
         }
     }
 
-    /// The first actor after `id` that takes turns and is not at rest.
-    #[inline(always)]
-    fn next_awake(&self, mut id: ActorId, hero: Cell) -> Option<ActorId> {
+    /// The first actor of the roster after `id` that is not at rest, or else the hero. `corner` is
+    /// the top left of the cells in which none rests.
+    #[hot]
+    fn next_awake(&self, id: ActorId, corner: Cell) -> ActorId {
         let actors = &self.level.actors;
-        let (left, top) = (
-            hero.x.wrapping_sub(WAKING_COLUMNS),
-            hero.y.wrapping_sub(WAKING_ROWS),
-        );
+        let mut id = ActorId(id.0 % ACTOR_COUNT);
         loop {
-            id = self.roster.after(id);
-            if id == ActorId::HERO {
-                return None;
-            } else if (actors[(Field::State, id)] != 0
-                || actors[(Field::Y, id)].wrapping_sub(top) <= 2 * WAKING_ROWS
-                    && actors[(Field::X, id)].wrapping_sub(left) <= 2 * WAKING_COLUMNS)
-                && self.acts(id)
+            id = ActorId(self.roster.after(id).0 % ACTOR_COUNT);
+            if id == ActorId::HERO
+                || actors[(Field::Y, id)].wrapping_sub(corner.y) <= 2 * WAKING_ROWS
+                    && actors[(Field::X, id)].wrapping_sub(corner.x) <= 2 * WAKING_COLUMNS
+                || actors[(Field::State, id)] != 0
             {
-                return Some(id);
+                return id;
             }
         }
     }
@@ -293,11 +298,16 @@ impl World {
     #[hot]
     pub(super) fn give_turn(&mut self, id: ActorId) {
         if self.may_act() {
-            (self.me, self.other, self.owner) = (id, ActorId::HERO, self.level.actors.kind(id));
-            self.run_rules(Event::Turn);
-            if self.queue.waiting {
-                self.deliver_events();
-            }
+            self.run_turn(id);
+        }
+    }
+
+    #[hot]
+    fn run_turn(&mut self, id: ActorId) {
+        (self.me, self.other, self.owner) = (id, ActorId::HERO, self.level.actors.kind(id));
+        self.run_rules(Event::Turn);
+        if self.queue.waiting {
+            self.deliver_events();
         }
     }
 

@@ -315,13 +315,14 @@ fn label_byte(page: &mut HiresPage, cell: Cell) -> &mut u8 {
     &mut page[label_offset(cell)]
 }
 
-/// Lines 160 to 191 are bytes 80 to 119 of each half of the last two pages in every four.
+/// In the last two pages of every four, bytes 80 to 127 of each half never show. The blitter has
+/// the page's last 32.
 #[inline(always)]
 fn label_offset(cell: Cell) -> usize {
     const STARTS: [u8; SIDE as usize] = {
         let (mut starts, mut y) = ([0; _], 0);
         while y < starts.len() {
-            starts[y] = [80, 96, 128 + 80, 128 + 96][y & 2 | y >> 5];
+            starts[y] = [80, 96, 112, 128 + 80][y & 2 | y >> 5];
             y += 1;
         }
         starts

@@ -220,34 +220,51 @@ impl View {
     #[hot]
     fn draw_cell(&mut self, machine: &mut impl Machine, world: &World, cell: Cell) {
         let byte = world.level.row(cell.y)[usize::from(cell.x % SIDE)];
-        if byte < SEEN || cell.x | cell.y >= SIDE {
-            return self.show_one(machine, cell, BLANK, 0);
-        }
-        let mut id = ActorId(byte & !SEEN);
-        if !world.is_lit(cell) {
-            id = world.remembered(id);
-            return self.show_one(machine, cell, self.still_tile(world, id) | DIM, 0);
-        }
-        let (mut tile, mut badge) = (self.still_tile(world, id), 0);
-        let flags = world.flags(id) & (Flags::ANIMATED | Flags::STATE_TILES);
-        if flags == Flags::ANIMATED && tile != BLANK {
-            self.revisit(cell);
-            tile = tile.wrapping_add(world.hero[Var::BEAT] & 1);
-        }
-        if id != ActorId::HERO {
+        let id = ActorId(byte & !SEEN);
+        let mut badge = 0;
+        let tile = if byte < SEEN || cell.x | cell.y >= SIDE {
+            BLANK
+        } else if !world.is_lit(cell) {
+            self.still_tile(world, world.remembered(id)) | DIM
+        } else {
+            let kind = world.level.actors.kind(id);
+            let mut tile = world.tables.get(Column::Tile, kind);
+            let varies = Flags::ANIMATED | Flags::STATE_TILES;
+            if tile == 0 || self.terrain_hidden || world.tables.flags(kind).intersects(varies) {
+                tile = self.varying_tile(world, id, cell);
+            }
             match world.level.actors[(Field::State, id)] {
-                0 if world.features(id).contains(Features::SLEEPS) => {
+                _ if id == ActorId::HERO || tile == BLANK => {}
+                0 if world.tables.features(kind).contains(Features::SLEEPS) => {
                     badge = world.tables.0[ASLEEP_TILE]
                 }
                 ALLY.. => badge = world.tables.0[ALLY_TILE],
                 _ => {}
             }
+            tile
+        };
+        let (column, row) = self.place_of(cell);
+        let column = self.screen_column(column);
+        machine.draw_tile(column, row, tile);
+        if badge != 0 {
+            machine.draw_badge(column, row, badge);
         }
-        self.show_one(machine, cell, tile, if tile == BLANK { 0 } else { badge });
+    }
+
+    /// The tile of `id`, which is lit in `cell`.
+    #[inline(never)]
+    fn varying_tile(&mut self, world: &World, id: ActorId, cell: Cell) -> u8 {
+        let tile = self.still_tile(world, id);
+        let flags = world.flags(id) & (Flags::ANIMATED | Flags::STATE_TILES);
+        if flags != Flags::ANIMATED || tile == BLANK {
+            return tile;
+        }
+        self.revisit(cell);
+        tile.wrapping_add(world.hero[Var::BEAT] & 1)
     }
 
     /// The tile of `id`, but for any animation.
-    #[hot]
+    #[inline(never)]
     fn still_tile(&self, world: &World, id: ActorId) -> u8 {
         let kind = world.level.actors.kind(id);
         let (flags, tile) = (
@@ -260,16 +277,6 @@ impl View {
             tile.wrapping_add(world.level.actors.state(id))
         } else {
             tile
-        }
-    }
-
-    /// A `badge` of 0 is none.
-    #[hot]
-    fn show_one(&self, machine: &mut impl Machine, cell: Cell, tile: u8, badge: u8) {
-        self.show(machine, cell, tile);
-        if badge != 0 {
-            let (column, row) = self.place_of(cell);
-            machine.draw_badge(self.screen_column(column), row, badge);
         }
     }
 
@@ -289,7 +296,7 @@ impl View {
 
     /// Shows `tile` in place of `cell` until the next drawing. Says whether the cell is in view.
     pub fn cover(&mut self, machine: &mut impl Machine, cell: Cell, tile: u8) -> bool {
-        self.show_one(machine, cell, tile, 0);
+        self.show(machine, cell, tile);
         self.revisit(cell)
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use rogue_6502::script::{END, INHERIT};
+use rogue_6502::script::{END, Event, Format, INHERIT, split_key};
 
 use super::groups;
 
@@ -14,6 +14,8 @@ pub type Code = Vec<u8>;
 
 const BEHAVIOUR_LIMIT: usize = 256;
 const INHERIT_SIZE: usize = 3;
+/// The most bytes of a turn's rules that are kept together.
+const LONGEST_TURN: usize = BEHAVIOUR_LIMIT / 2;
 /// The root of the tree, which has no rule, and lies at offset 0.
 const ROOT: usize = 0;
 
@@ -38,7 +40,7 @@ pub struct Behaviours {
 }
 
 impl Behaviours {
-    pub fn new(kinds: &[Vec<Code>]) -> Self {
+    pub fn new(kinds: &[Vec<Code>], format: Format) -> Self {
         let mut nodes = vec![Node {
             behaviour: Some(ROOT),
             ..Node::default()
@@ -49,7 +51,12 @@ impl Behaviours {
         for index in 1..nodes.len() {
             let node = &nodes[index];
             let pending = nodes[node.parent].pending + size(node);
-            let longest_child = node.children.iter().map(|&child| size(&nodes[child])).max();
+            // A turn is quicker if its rules stay together. Format 1 has no bytes to spare for that.
+            let room_for = |&child: &usize| match turn_size(&nodes, child) {
+                whole @ 1..=LONGEST_TURN if format > Format::ONE => whole,
+                _ => size(&nodes[child]),
+            };
+            let longest_child = node.children.iter().map(room_for).max();
             let overflows = pending + longest_child.unwrap_or(0) + INHERIT_SIZE > BEHAVIOUR_LIMIT;
             let pays = node.children.len().saturating_sub(1) * pending > INHERIT_SIZE;
             if node.starts_a_kind || overflows || pays {
@@ -100,6 +107,18 @@ fn size(node: &Node) -> usize {
     node.code.len() + 1
 }
 
+/// The bytes of the rules for a turn in one state that end with `last`.
+fn turn_size(nodes: &[Node], last: usize) -> usize {
+    let key = nodes[last].code[0];
+    if !matches!(split_key(key), Some((_, Event::Turn))) {
+        return 0;
+    }
+    let earlier = nodes[last].children.iter();
+    let earlier = earlier.filter(|&&child| nodes[child].code[0] == key);
+    let longest = earlier.map(|&child| turn_size(nodes, child)).max();
+    size(&nodes[last]) + longest.unwrap_or(0)
+}
+
 /// Adds a list of rules, and returns the node of the first.
 fn insert<'a>(nodes: &mut Vec<Node<'a>>, rules: &'a [Code]) -> usize {
     let mut parent = ROOT;
@@ -144,7 +163,7 @@ mod tests {
 
     use proptest::sample::select;
     use rogue_6502::actor::Kind;
-    use rogue_6502::script::{ANY_STATE, Event, Op, key};
+    use rogue_6502::script::{ANY_STATE, Op, key};
     use rogue_6502::tables::Tables;
 
     use super::*;
@@ -152,7 +171,7 @@ mod tests {
 
     /// The heap, and the offset in it of each list of rules.
     fn lay_out(kinds: &[Vec<Code>]) -> (Vec<u8>, Vec<usize>) {
-        let behaviours = Behaviours::new(kinds);
+        let behaviours = Behaviours::new(kinds, Format::NEWEST);
         let (heap, offsets) = behaviours.link(&BTreeSet::new());
         let firsts = behaviours.firsts.iter();
         (
@@ -190,6 +209,15 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_rules_for_a_turn_stay_in_one_behaviour() {
+        let rule = |event, length| [vec![key(1, event)], vec![Op::Seen as u8; length]].concat();
+        let turn = rule(Event::Turn, 20);
+        let rules = vec![turn.clone(), turn.clone(), turn, rule(Event::Bump, 200)];
+        let (heap, offsets) = lay_out(&[rules]);
+        assert_eq!(heap.len() - offsets[0], 3 * 22 + INHERIT_SIZE);
     }
 
     #[test]

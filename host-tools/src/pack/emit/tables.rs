@@ -79,7 +79,7 @@ pub fn write_guises(tables: &mut Tables, resolver: &mut Resolver, numbers: &Numb
 pub fn behaviours(resolver: &Resolver, numbers: &Numbers) -> Behaviours {
     let codes = (resolver.kinds.used.values())
         .map(|kind| kind.rules.iter().map(|rule| code(rule, numbers)).collect());
-    Behaviours::new(&codes.collect::<Vec<_>>())
+    Behaviours::new(&codes.collect::<Vec<_>>(), resolver.outline.format)
 }
 
 fn code(rule: &Rule, numbers: &Numbers) -> Code {

@@ -17,10 +17,10 @@ unsafe extern "C" {
     safe fn select_card();
     safe fn select_rom();
     safe fn forget_tiles(last_speck: u8);
-    /// Whatever the arguments, it stays within the hi-res page.
-    safe fn draw_tile(tile: u8, column: u8, row: u8);
+    /// Whatever the arguments, these two stay within the hi-res page.
+    safe fn draw_tile(tile: u8, row: u8, column: u8);
+    safe fn draw_badge(tile: u8, row: u8, column: u8);
     fn draw_row(row_of_tiles: &[u8; VIEW_COLUMNS as usize], row: u8, count: u8) -> u8;
-    fn draw_badge(tile: u8, column: u8, row: u8);
     /// Returns where the result has got to, or null if it is complete.
     fn unpack_block(from: *const u8, to: *mut u8) -> *mut u8;
     fn expand_overlay(from: *mut u8);
@@ -161,7 +161,7 @@ impl Machine for Apple2 {
     }
 
     fn draw_tile(&mut self, column: u8, row: u8, tile: u8) {
-        draw_tile(tile, column, row);
+        draw_tile(tile, row, column);
     }
 
     fn draw_row(&mut self, row: u8, wanted: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
@@ -171,10 +171,7 @@ impl Machine for Apple2 {
     }
 
     fn draw_badge(&mut self, column: u8, row: u8, tile: u8) {
-        if column < VIEW_COLUMNS && row < VIEW_ROWS {
-            // SAFETY: the cell is in view.
-            unsafe { draw_badge(tile, column, row) };
-        }
+        draw_badge(tile, row, column);
     }
 
     fn forget_tiles(&mut self, last_speck: u8) {

@@ -1,7 +1,7 @@
 ; Start-up, which runs once from the hi-res page, and what follows Reset or a panic.
 
         .include "startup.inc"
-        .import main, forget_tiles
+        .import main, start_blitter
         .export mos_panic, prodos_quit, launch_scratch
         .import __GAME_RUN__, __BSS_RUN__
         .import __HARDWARE_LOAD__, __PAGE_2_START__, __PAGE_2_LAST__
@@ -73,8 +73,7 @@ restart:
         bit SHOW_MIXED
         bit SHOW_HIRES
         bit DOUBLE_HIRES_OFF
-        lda #0
-        jsr forget_tiles
+        jsr start_blitter
         jmp main
 
         define_speed_and_quit

@@ -1,7 +1,7 @@
 ; The tile blitter. It remembers what each cell shows, and draws only the lines that can differ.
 
         .include "hardware.inc"
-        .export draw_tile, draw_row, draw_badge, forget_tiles
+        .export draw_tile, draw_row, draw_badge, forget_tiles, start_blitter
         .export select_card, select_rom, tiles, card_tiles
 
 HIRES_PAGE      = $2000
@@ -11,6 +11,8 @@ TILE_COUNT      = 128
 MAIN_BYTES      = 8             ; of each tile, that are not in the language card
 COLUMNS         = 20
 ROWS            = 10
+; What each cell shows is kept in lines that the text rows hide: here, in a page for each row.
+SHOWN           = $E0
 ; These are as in machine.rs.
 DIM             = $80
 NO_TILE         = TILE_COUNT - 1
@@ -22,13 +24,10 @@ tiles:  .res TILE_COUNT * MAIN_BYTES
 card_tiles:
         .res TILE_COUNT * (32 - MAIN_BYTES)
 
-        .segment "BSS"
-shown:  .res COLUMNS * ROWS
-
         .segment "ZEROPAGE"
 ; The pages of the upper eight lines of a row of tiles. The low bytes stay 0.
 lines:  .res 2 * 8
-; The row that those are for, where it starts in them, and its part of `shown`.
+; The row that those are for, where it starts in them, and what its cells show.
 row:    .res 1
 third:  .res 1
 shown_row:
@@ -82,21 +81,31 @@ wanted  = mos_args + 6
 .endmacro
 
         .segment "CODE"
-; Must be called before any drawing. A is the last tile that is a speck: 0, 1 or 3.
+; Must be called when the screen has been overwritten. A is the last tile that is a speck: 0, 1 or 3.
 forget_tiles:
         eor #NO_TILE
         sta not_speck
-        ldx #COLUMNS * ROWS
+        ldx #ROWS - 1
+@row:   jsr aim
         lda #NO_TILE
-:       sta shown - 1,x
-        dex
-        bne :-
-        txa
-        ldx #2 * 8 - 1
-:       sta lines,x
-        dex
+        ldy #COLUMNS - 1
+:       sta (shown_row),y
+        dey
         bpl :-
-        stx row
+        dex
+        bpl @row
+        rts
+
+; Must be called first. It leaves the hi-res page alone, since start-up runs there.
+start_blitter:
+        lda #SHOWN
+        sta shown_row
+        lda #0
+        ldx #2 * 8
+:       dex
+        sta lines,x
+        bne :-
+        jsr aim
 ; Must be called after any call of the kernel, which puts the ROM back.
 select_card:
         bit CARD_RAM
@@ -107,17 +116,13 @@ select_rom:
         bit CARD_ROM
         rts
 
-; Points `lines`, `third` and `shown_row` at row Y.
-aim:    cpy row
-        beq @done
-        sty row
-        lda thirds,y
+; Points `lines`, `third` and `shown_row` at row X. It keeps X and Y.
+aim:    stx row
+        lda thirds,x
         sta third
-        lda shown_lows,y
-        sta shown_row
-        lda shown_highs,y
+        lda shown_pages,x
         sta shown_row + 1
-        tya
+        txa
         and #3
         ora #>HIRES_PAGE
         clc
@@ -126,25 +131,22 @@ aim:    cpy row
         adc #>LINE_STEP
         sta lines + 2 * n + 3
     .endrepeat
-@done:  rts
+        rts
 
 ; Four rows of tiles make a third of the screen, and each third is 40 bytes further on.
 thirds: .byte 0, 0, 0, 0, 40, 40, 40, 40, 80, 80
-shown_lows:
+shown_pages:
     .repeat ROWS, n
-        .byte <(shown + n * COLUMNS)
-    .endrepeat
-shown_highs:
-    .repeat ROWS, n
-        .byte >(shown + n * COLUMNS)
+        .byte >(HIRES_PAGE + n / 2 * LINE_STEP) + 2 + n .mod 2
     .endrepeat
 
-; Draws the top right quarter of tile A in column X of row Y, which must be in view.
+; Draws the top right quarter of tile A in row X and column Y, if draw_tile has just drawn there.
 draw_badge:
-        sta tile
-        jsr aim
-        txa
-        tay
+        cpx row
+        bne @done
+        cpy #COLUMNS
+        bcs @done
+        tax
         lda #NO_TILE
         sta (shown_row),y
         tya
@@ -152,18 +154,21 @@ draw_badge:
         adc third
         tay
         iny
-        ldx tile
         strip 0, 1
         strip 1, 1
-        rts
+@done:  rts
 
 ; Draws the first `count` of the tiles that A and X point at in row Y, from right to left. They
 ; must be in view. It stops at a dim NO_TILE and returns its column, or else returns $FF.
 draw_row:
         sta wanted
         stx wanted + 1
+        cpy row
+        beq :+
+        tya
+        tax
         jsr aim
-        ldy count
+:       ldy count
         bpl @next
 @cell:  lda (wanted),y
         cmp (shown_row),y
@@ -171,7 +176,6 @@ draw_row:
         cmp #NO_TILE | DIM
         beq @done
         sty column
-        sta tile
         jsr paint
         ldy column
 @next:  dey
@@ -179,71 +183,7 @@ draw_row:
 @done:  tya
         rts
 
-; Draws tile A in column X of row Y, if that is in view.
-draw_tile:
-        cpy #ROWS
-        bcs :+
-        cpx #COLUMNS
-        bcs :+
-        sta tile
-        jsr aim
-        txa
-        tay
-        lda tile
-        cmp (shown_row),y
-        beq :+
-        jmp paint
-:       rts
-
         .segment "HARDWARE"
-; Puts `tile` in column Y of the row. A dim tile has only its even
-; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
-paint:  lda (shown_row),y
-        sta old
-        lda tile
-        sta (shown_row),y
-        and #TILE_COUNT - 1
-        tax
-        tya
-        asl
-        adc third
-        tay
-        lda old
-        ora tile
-        and not_speck
-        bne @whole
-        fetch 14
-        bit tile
-        bpl :+
-        lda #0
-:       sta (lines + 2 * 7),y
-        iny
-        fetch 15
-        bit tile
-        bpl :+
-        lda #0
-:       sta (lines + 2 * 7),y
-        down
-        fetch 17
-        sta (lines),y
-        dey
-        fetch 16
-        sta (lines),y
-        rts
-@whole: lda old
-        eor tile
-        cmp #DIM
-        beq odd_lines
-        copy 0
-        lda old
-        and tile
-        bmi done
-        down
-odd_lines:
-        bit tile
-        bmi black
-        copy 1
-done:   rts
 black:  lda #0
         strip 1
         iny
@@ -253,4 +193,85 @@ black:  lda #0
         strip 1
         dey
         strip 1
+unchanged:
         rts
+
+darken: and not_speck
+        bne black
+clear_line_7:
+        sta (lines + 2 * 7),y
+        iny
+        sta (lines + 2 * 7),y
+        rts
+
+other_row:
+        cpx #ROWS
+        bcs unchanged
+        sta tile
+        jsr aim
+        lda tile
+; Draws tile A in row X and column Y, if that is in view.
+draw_tile:
+        cpx row
+        bne other_row
+        cpy #COLUMNS
+        bcs unchanged
+        cmp (shown_row),y
+        beq unchanged
+; Puts tile A in column Y of the row. A dim tile has only its even
+; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
+paint:  tax
+        lda (shown_row),y
+        sta old
+        txa
+        sta (shown_row),y
+        tya
+        asl
+        adc third
+        tay
+        txa
+        eor old
+        cmp #DIM
+        bne other_tile
+        txa
+        bmi darken
+        and not_speck
+        beq line_7
+        jmp odd_lines
+
+speck:  down
+        fetch 16
+        sta (lines),y
+        iny
+        fetch 17
+        sta (lines),y
+        dey
+        down
+        lda #0
+        bit tile
+        bmi clear_line_7
+line_7: fetch 14
+        sta (lines + 2 * 7),y
+        iny
+        fetch 15
+        sta (lines + 2 * 7),y
+        rts
+
+other_tile:
+        stx tile
+        txa
+        and #TILE_COUNT - 1
+        tax
+        ora old
+        and not_speck
+        beq speck
+        copy 0
+        bit tile
+        bpl :+
+        bit old
+        bmi done
+        jmp black
+:       down
+odd_lines:
+        copy 1
+done:   rts
