@@ -1,6 +1,8 @@
 //! Every pass, in order. `--dump` takes the names that are given here.
 
-use crate::byte::{self, Op as ByteOp, carry, dead, expand, flow, fold, loops, motion, steps};
+use crate::byte::{
+    self, Op as ByteOp, carry, characters, dead, expand, flow, fold, loops, motion, steps,
+};
 use crate::calls::CallGraph;
 use crate::emit::{self, Assembly};
 use crate::error::{Error, Result};
@@ -107,6 +109,8 @@ const BYTE: Passes<BytePass> = &[
 /// Before `SELECT`. From here on, each function is finished before its callers are begun.
 const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("flow", flow::simplify),
+    ("one-side", characters::change_on_one_side),
+    ("range-ends", characters::compare_with_ends),
     ("carry-tests", carry::carry_tests),
     ("skip-high-bytes", carry::skip_high_bytes),
     ("shift-tests", carry::shift_tests),

@@ -1,6 +1,7 @@
 //! The byte IR: SSA in which every value is one byte, and a carry lives inside one instruction.
 
 pub mod carry;
+pub mod characters;
 pub mod dead;
 pub mod expand;
 pub mod flow;

@@ -163,3 +163,26 @@ fn a_position_that_is_read_and_then_stepped_stays_in_one_register() {
     let copies = ["tya", "tay", "txa", "sty", "ldy", "inx"];
     assert!(!copies.iter().any(|op| text.contains(op)), "{text}");
 }
+
+#[test]
+fn every_byte_is_classed_and_changed_as_on_the_host() {
+    let body = "(0..=255).map(core::hint::black_box).fold(0_u32, |sum, byte: u8| {
+        let class = if byte.is_ascii_digit() { byte ^ 5 } else if (200..).contains(&byte) { byte / 2 } else { byte };
+        let letter = if byte.is_ascii_lowercase() { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() };
+        sum.wrapping_mul(31) ^ u32::from(class) ^ u32::from(letter) << 8
+    })";
+    let expected = (0..=255).fold(0_u32, |sum, byte: u8| {
+        let (class, letter) = match byte {
+            b'0'..=b'9' => (byte ^ 5, byte),
+            b'a'..=b'z' | b'A'..=b'Z' => (byte, byte ^ 32),
+            200.. => (byte / 2, byte),
+            _ => (byte, byte),
+        };
+        sum.wrapping_mul(31) ^ u32::from(class) ^ u32::from(letter) << 8
+    });
+    let source = format!("#[unsafe(no_mangle)] extern \"C\" fn main() -> u32 {{ {body} }}");
+    let folder = rig::folder("options/characters");
+    let ir = rig::ir(&folder, &source).unwrap();
+    let run = mos_codegen::driver::run(&ir, &Options::default(), &folder);
+    assert_eq!(run.unwrap().result, expected);
+}
