@@ -1,7 +1,7 @@
 //! Writes the ca65 source, and measures the program.
 
 use crate::machine::layout::Line;
-use crate::machine::{Arg, Inst, Loc};
+use crate::machine::{Arg, Code, Inst, Loc};
 use crate::place::{Area, Unit, overlay_of};
 use crate::program::Program;
 use crate::symbol::{Address, Byte, Kind, Sym, is_blank};
@@ -219,6 +219,12 @@ impl<'a> Writer<'a> {
         )
     }
 
+    /// Where a call goes, past any routine that would only jump on.
+    fn entry(&self, callee: Sym) -> String {
+        let code = self.program.code.get(&callee);
+        self.label(code.and_then(Code::forwards_to).unwrap_or(callee))
+    }
+
     fn address(&self, address: Address) -> String {
         match (address.sym, address.offset) {
             (None, offset) => format!("${offset:04X}"),
@@ -266,7 +272,7 @@ impl<'a> Writer<'a> {
         let operand = match inst.arg {
             Arg::None => inst
                 .callee()
-                .map_or(String::new(), |callee| self.label(callee)),
+                .map_or(String::new(), |callee| self.entry(callee)),
             Arg::Imm(byte) => format!("#{}", self.byte(byte)),
             Arg::Mem(loc) => sized(loc),
             Arg::Indexed(loc, reg) => format!("{},{}", sized(loc), reg.letter()),
@@ -288,8 +294,9 @@ impl<'a> Writer<'a> {
                 format!("\t{} @{label}", flag.branch())
             }
             Line::Jump(label, None) => format!("\tjmp @{label}"),
-            Line::TailCall(callee) => format!("\tjmp {}", self.label(*callee)),
-            Line::Dispatch(slot) => format!("\tjmp (mos_args+{slot})"),
+            Line::TailCall(callee) => format!("\tjmp {}", self.entry(*callee)),
+            Line::Dispatch(Loc::Fixed(address)) => format!("\tjmp {}", self.address(*address)),
+            Line::Dispatch(slot) => format!("\tjmp ({})", self.loc(*slot)),
             Line::Return => "\trts".into(),
             Line::Trap => "\tjsr mos_panic".into(),
             Line::Table {

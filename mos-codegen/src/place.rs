@@ -70,7 +70,12 @@ impl Program {
     fn references(&self, sym: Sym) -> Vec<Sym> {
         let all = self.code.get(&sym).map_or_else(
             || self.target.symbols[sym].pointees(),
-            |code| code.insts().filter_map(Inst::sym).collect(),
+            |code| {
+                code.insts()
+                    .filter_map(Inst::sym)
+                    .chain(code.forwards_to())
+                    .collect()
+            },
         );
         all.into_iter()
             .filter(|&sym| {

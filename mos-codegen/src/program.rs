@@ -8,7 +8,7 @@ use crate::machine::{
     ALL_REGS, Block, Code, Exit, Inst, Loc, Summary, Target, c_carriers, frames, text,
 };
 use crate::runtime::Runtime;
-use crate::symbol::{Kind, SMALL_OBJECT, Sym};
+use crate::symbol::{Address, Kind, SMALL_OBJECT, Sym};
 use crate::tempo;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -87,7 +87,10 @@ impl Program {
                 }
                 let hidden: BTreeSet<Sym> =
                     if let Some(dispatcher) = runtime.dispatchers.get(&callee) {
-                        let exit = Exit::Dispatch(dispatcher.args as u16 - 3);
+                        let exit = Exit::Dispatch(match dispatcher.callee {
+                            Some(callee) => Loc::Fixed(Address::of(callee)),
+                            None => Loc::Slot(dispatcher.args as u16 - 3),
+                        });
                         self.code
                             .insert(callee, Code::new(vec![Block::new(Vec::new(), exit)]));
                         calls

@@ -14,7 +14,7 @@ mod memory;
 use crate::byte::{self, Cond, Op as ByteOp, as_bytes};
 use crate::graph::Loop;
 use crate::llvm::value_bytes;
-use crate::runtime::{Helper, Runtime};
+use crate::runtime::{DIRECT, Helper, Runtime};
 use crate::symbol::{Byte, Sym, Symbols};
 use crate::wide::interval::Interval;
 use crate::wide::ranges::Ranges;
@@ -321,13 +321,18 @@ impl Lowering<'_> {
             .flat_map(|(&arg, &bits)| self.bytes(arg, bits))
             .collect();
         let direct = inst.args[0].address().and_then(|address| address.sym);
-        let callee = direct.unwrap_or_else(|| {
-            // The pointer follows the arguments, in zero page.
-            args.resize(args.len().max(3), Byte::Undef);
-            let dispatcher = self.runtime.dispatcher(signature, args.len(), self.symbols);
-            args.extend(self.bytes(inst.args[0], 16));
-            dispatcher
-        });
+        let callee = match direct {
+            Some(callee) if !signature.ends_with(DIRECT) => callee,
+            Some(_) => (self.runtime).dispatcher(signature, args.len(), direct, self.symbols),
+            None => {
+                // The pointer follows the arguments, in zero page.
+                args.resize(args.len().max(3), Byte::Undef);
+                let dispatcher =
+                    (self.runtime).dispatcher(signature, args.len(), None, self.symbols);
+                args.extend(self.bytes(inst.args[0], 16));
+                dispatcher
+            }
+        };
         self.out.push(
             self.block,
             ByteOp::Call {

@@ -1,6 +1,6 @@
 //! Writes blocks out in a line, and makes every branch reach.
 
-use super::{Code, Exit, Flag, Inst, Reg, Target};
+use super::{Code, Exit, Flag, Inst, Loc, Reg, Target};
 use crate::symbol::Sym;
 use std::cmp::Reverse;
 
@@ -17,7 +17,7 @@ pub enum Line {
         first: u8,
         targets: Vec<usize>,
     },
-    Dispatch(u16),
+    Dispatch(Loc),
     Return,
     Trap,
 }
@@ -107,7 +107,7 @@ pub fn lines(code: &Code, order: &[usize], target: &Target) -> Vec<Line> {
                 first,
                 targets,
             }),
-            Exit::Dispatch(slot) => lines.push(Line::Dispatch(slot)),
+            Exit::Dispatch(to) => lines.push(Line::Dispatch(to)),
             Exit::Trap => lines.push(Line::Trap),
             Exit::Return | Exit::Unreachable => {
                 match block.insts.last().and_then(|inst| inst.tail_callee()) {

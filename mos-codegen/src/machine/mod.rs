@@ -226,8 +226,8 @@ pub enum Exit {
         targets: Vec<usize>,
     },
     Return,
-    /// Jumps through the pointer in this slot.
-    Dispatch(u16),
+    /// Jumps through the pointer in a slot, or to a fixed address.
+    Dispatch(Loc),
     Trap,
     Unreachable,
 }
@@ -306,6 +306,14 @@ impl Code {
                 .map(|block| block.exit.targets())
                 .collect(),
         )
+    }
+
+    /// The function that it stands for, if it is a dispatcher with a fixed callee.
+    pub fn forwards_to(&self) -> Option<Sym> {
+        match self.blocks.first()?.exit {
+            Exit::Dispatch(Loc::Fixed(address)) => address.sym,
+            _ => None,
+        }
     }
 
     pub fn insts(&self) -> impl Iterator<Item = Inst> {

@@ -4,7 +4,8 @@
 //! another come back to themselves through pointers. Only those functions pay: their locals move to a
 //! stack in memory, and each call that stays in the cycle saves the slots that the caller still needs.
 //!
-//! Leaves: every such call going through a dispatcher, so that later passes see no cycle.
+//! Leaves: every such call going through a dispatcher, so that later passes see no cycle. One with a
+//! fixed callee costs nothing, since its calls are written as calls of that function.
 
 mod locals;
 mod saves;
@@ -12,12 +13,10 @@ mod saves;
 pub use locals::move_locals;
 
 use crate::calls::{CallGraph, Cycle};
+use crate::runtime::DIRECT;
 use crate::symbol::Sym;
 use crate::wide::{Inst, Module, Op, Value};
 use std::collections::BTreeSet;
-
-/// Ends the signature of a call whose callee is fixed.
-const DIRECT: &str = ", directly";
 
 /// Gives the calls that may stay in a cycle signatures of their own, and returns those.
 pub fn cut(module: &mut Module, calls: &mut CallGraph) -> BTreeSet<String> {
@@ -30,18 +29,8 @@ pub fn cut(module: &mut Module, calls: &mut CallGraph) -> BTreeSet<String> {
             let Some(function) = module.functions.get_mut(member) else {
                 continue;
             };
-            for block in 0..function.blocks.len() {
-                for reg in std::mem::take(&mut function.blocks[block].insts) {
-                    if let Some(signature) = mark(&mut function.insts[reg], number, cycle, calls) {
-                        marked.insert(signature);
-                        // A callee that is not a constant is reached through a dispatcher.
-                        let callee = vec![function.insts[reg].args[0]];
-                        let pointer = function.add(Inst::new(Op::Freeze, callee, 16));
-                        function.insts[reg].args[0] = Value::Reg(pointer);
-                        function.blocks[block].insts.push(pointer);
-                    }
-                    function.blocks[block].insts.push(reg);
-                }
+            for reg in Vec::from_iter(function.placed_regs()) {
+                marked.extend(mark(&mut function.insts[reg], number, cycle, calls));
             }
         }
     }
@@ -85,7 +74,7 @@ fn mark(inst: &mut Inst, number: usize, cycle: &Cycle, calls: &mut CallGraph) ->
     *signature += &format!(
         " as {widths:?} to {} in cycle {number}{}",
         inst.bits,
-        callee.map_or("", |_| DIRECT)
+        callee.map_or(String::new(), |callee| format!(" of {}{DIRECT}", callee.0))
     );
     let named = calls.pointed_to.entry(signature.clone()).or_default();
     named.extend(outside);

@@ -3,7 +3,6 @@
 //! Its return address goes with them, so recursion is not limited by the 6502's small stack.
 //! Fast code keeps the first few levels there all the same, since that takes less than half the time.
 
-use super::DIRECT;
 use crate::calls::CallGraph;
 use crate::machine::frame_stack::{FrameStack, MOST_SLOTS};
 use crate::machine::live::{Liveness, loc_of};
@@ -36,7 +35,7 @@ impl Saves {
         Self {
             stack,
             dispatchers: own
-                .map(|(&sym, dispatcher)| (sym, dispatcher.signature.ends_with(DIRECT)))
+                .map(|(&sym, dispatcher)| (sym, dispatcher.callee.is_some()))
                 .collect(),
             cycles: calls.cycles.clone(),
             routines: BTreeMap::new(),

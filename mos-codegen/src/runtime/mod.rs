@@ -72,11 +72,15 @@ pub enum Helper {
     StringLength,
 }
 
-/// A routine that jumps through a function pointer.
+/// Ends the signature of a call that needs a dispatcher, although its callee is fixed.
+pub const DIRECT: &str = ", directly";
+
+/// A routine that jumps through a function pointer, or that stands for a function of a cycle.
 pub struct Dispatcher {
     pub signature: String,
     /// How many bytes of arguments come before the pointer.
     pub args: usize,
+    pub callee: Option<Sym>,
 }
 
 /// The routines that a program uses.
@@ -104,7 +108,13 @@ impl Runtime {
         sym
     }
 
-    pub fn dispatcher(&mut self, signature: &str, args: usize, symbols: &mut Symbols) -> Sym {
+    pub fn dispatcher(
+        &mut self,
+        signature: &str,
+        args: usize,
+        callee: Option<Sym>,
+        symbols: &mut Symbols,
+    ) -> Sym {
         let known = self
             .dispatchers
             .iter()
@@ -120,6 +130,7 @@ impl Runtime {
                 Dispatcher {
                     signature: signature.to_owned(),
                     args,
+                    callee,
                 },
             );
             sym
