@@ -27,6 +27,7 @@ impl World {
             Some(position) => position,
             None => self.find_first_group(key),
         };
+        // Each time round takes one group, or the ending of a behaviour.
         loop {
             let found = self.tables.code(start, at);
             if found >= INHERIT {

@@ -263,6 +263,7 @@ impl Sight {
                 if step != 1 {
                     return;
                 }
+                // Back to the hero's row, and upwards from there.
                 (y, step, depth) = (self.centre.y, u8::MAX, 0);
                 (right, left) = (self.lit.get(y, Side::Right), self.lit.get(y, Side::Left));
             }
@@ -279,6 +280,7 @@ impl Sight {
         let changed = core::mem::replace(self.lit.half(y, Side::Right), right) ^ right;
         // The right half sees to the hero's own column.
         let changed_left = (core::mem::replace(self.lit.half(y, Side::Left), left) ^ left) & !1;
+        // One loop serves both halves, and in each the cells that gain light and those that lose it.
         let mut half = (changed, right, Side::Right.step());
         loop {
             let (mut changed, light, step) = half;
