@@ -4,7 +4,7 @@
 ; sectors go straight to their place in the order they come, one turn for each track.
 
         .include "hardware.inc"
-        .export read_root, load_file, directory
+        .export read_root, read_block, load_file, directory
         .exportzp system_names := SYSTEM_NAMES
         .exportzp boot_head := head, boot_driver := driver
 

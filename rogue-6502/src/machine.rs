@@ -57,9 +57,9 @@ pub trait Drive {
     /// Does what `store::packing::unpack` does, for a block of ROGUE.DATA whose seal is right.
     fn unpack(block: &Block, at: usize, target: &mut [u8], done: usize) -> Option<usize>;
 
-    /// Runs the expander that has been loaded into `page`, on the overlay at `start` there.
+    /// Runs the expander that has been loaded into `page`, until it wants another block for `script`.
     /// Only the 6502 has a use for the result.
-    fn expand(_page: &mut HiresPage, _start: usize) {}
+    fn expand(_page: &mut HiresPage, _script: u8) {}
 
     fn write_block(&mut self, number: u16, block: &Block) -> Result<(), DiskError>;
 

@@ -9,10 +9,10 @@ use anyhow::{Result, ensure};
 use rogue_6502::machine::{BLOCK_SIZE, Block, TILE_SIZE};
 use rogue_6502::puzzle::{Catalogue, MAX_PUZZLES};
 use rogue_6502::store::MAX_LEVELS;
-use rogue_6502::store::checksum::{Checksum, SEAL, seal};
+use rogue_6502::store::checksum::{SEAL, seal};
 use rogue_6502::store::data::{
-    ABOUT_PAGES, Copies, DENSE_UNIT, Directory, EXPANDER_OFFSET, LevelEntries, LevelEntry,
-    LibraryPart, Locator, MAX_BLOCKS, OVERLAY_COUNT, Poster, Resource, SIGNATURE, salt,
+    ABOUT_PAGES, Copies, Directory, LevelEntries, LevelEntry, LibraryPart, Locator, MAX_BLOCKS,
+    Poster, Resource, SIGNATURE, salt,
 };
 use rogue_6502::store::library::MAX_PARTS;
 use rogue_6502::store::states::{FILLER, part};
@@ -22,7 +22,8 @@ use rogue_6502::ui::FIRST_VISIBLE_ROW;
 
 use super::Engine;
 use super::compress::Compressor;
-use super::dense::Stream;
+use super::program::DenseOverlays;
+use super::runs::Parser;
 use crate::dungeon::{Dungeon, DungeonLevel, hash};
 use crate::library::Library;
 
@@ -32,9 +33,9 @@ pub struct Savings {
     /// A section starts in the last block of the one before, which takes a little longer to read.
     pub shares_blocks: bool,
     pub omits_puzzles: bool,
-    /// Overlays for the expander, and the checksum of that.
-    pub dense_overlays: [Option<Stream>; OVERLAY_COUNT],
-    pub expander_sum: Option<Checksum>,
+    /// The levels' entries follow the directory's block, which their plans fill.
+    pub fills_first_block: bool,
+    pub overlays: DenseOverlays,
 }
 
 /// The blocks of the file, and which of them are read together. Block 0 starts with the directory.
@@ -57,6 +58,7 @@ struct Builder<'a> {
     compressor: Compressor,
     directory: Directory,
     savings: &'a Savings,
+    parser: &'a mut Parser,
     /// Levels often share a theme or an atlas.
     added: HashMap<Vec<u8>, Locator>,
     section_start: usize,
@@ -68,8 +70,20 @@ impl Builder<'_> {
             return Locator::NONE;
         }
         // A file too long for its locators is refused when it is complete.
-        let add = || Locator((self.compressor.add(bytes) as u16).to_le_bytes());
+        let add = || {
+            let offset = self.compressor.add(bytes, self.parser.runs(bytes));
+            Locator((offset as u16).to_le_bytes())
+        };
         *self.added.entry(bytes.to_vec()).or_insert_with(add)
+    }
+
+    /// Adds early any of `resources` that fit what is left of the block, since a plain one comes next.
+    fn fill_block(&mut self, resources: &[Vec<u8>]) {
+        for bytes in resources.iter().filter(|_| self.savings.shares_blocks) {
+            if (self.compressor).has_room_to_add(bytes, self.parser.runs(bytes)) {
+                self.add(bytes);
+            }
+        }
     }
 
     fn set(&mut self, resource: Resource, bytes: &[u8]) {
@@ -77,17 +91,11 @@ impl Builder<'_> {
     }
 
     fn set_overlay(&mut self, resource: Resource, engine: &Engine) {
-        let (number, savings) = (resource as usize, self.savings);
-        // It is loaded just before the expander, and must not be overwritten before it is read.
-        let start =
-            |stream: &Stream| EXPANDER_OFFSET.saturating_sub(stream.bytes.len()) / DENSE_UNIT;
-        match (&savings.dense_overlays[number], savings.expander_sum) {
-            (Some(stream), Some(sum)) if stream.lead <= DENSE_UNIT * start(stream) => {
-                self.directory.contents.dense_starts[number] = start(stream) as u8;
-                self.directory.contents.expander_sum = sum;
-                self.set(resource, &stream.bytes);
-            }
-            _ => self.set(resource, engine.overlays[number]),
+        if self.savings.overlays.scripts[resource as usize] == 0 {
+            self.set(resource, engine.overlays[resource as usize]);
+        } else {
+            // Nothing is read from here, but the game takes an overlay with no locator to be left out.
+            self.directory.contents.resources[resource as usize] = Locator([1, 0]);
         }
     }
 
@@ -108,13 +116,12 @@ impl Builder<'_> {
         self.directory.contents.overlay_copies[resource as usize] = copies;
     }
 
-    fn set_plain(&mut self, resource: Resource, bytes: &[u8]) {
-        let offset = self.compressor.add_plain(bytes) as u16;
-        self.directory.contents.resources[resource as usize] = Locator(offset.to_le_bytes());
-    }
-
-    fn set_text(&mut self, resource: Resource, text: &str) {
-        self.set(resource, &[text.as_bytes(), &[0]].concat());
+    /// Starts a block with room for the entries of `count` levels, and returns it.
+    fn reserve_entries(&mut self, count: usize) -> Range<usize> {
+        let offset = (self.compressor).add_plain(&vec![0; count * size_of::<[LevelEntry; 2]>()]);
+        self.directory.contents.resources[Resource::Levels as usize] =
+            Locator((offset as u16).to_le_bytes());
+        offset / BLOCK_SIZE..offset / BLOCK_SIZE + 1
     }
 
     fn end_section(&mut self) -> Range<usize> {
@@ -170,7 +177,7 @@ impl Builder<'_> {
 
     fn add_levels(&mut self, dungeon: &Dungeon, engine: &Engine, data: &mut Data) -> LevelEntries {
         use Resource::{EnterOverlay, GenerateOverlay, LibraryOverlay, StatesOverlay};
-        let loader = dungeon.library.as_ref().map(|_| LibraryOverlay);
+        let loader = has_overlay(dungeon, self.savings, LibraryOverlay).then_some(LibraryOverlay);
         for overlay in [StatesOverlay, GenerateOverlay, EnterOverlay]
             .into_iter()
             .chain(loader)
@@ -220,12 +227,18 @@ impl Builder<'_> {
     }
 }
 
-pub fn make(dungeon: &Dungeon, engine: &Engine, savings: &Savings) -> Result<Data> {
+pub fn make(
+    dungeon: &Dungeon,
+    engine: &Engine,
+    savings: &Savings,
+    parser: &mut Parser,
+) -> Result<Data> {
     check_limits(dungeon)?;
     let mut builder = Builder {
         compressor: Compressor::default(),
-        directory: directory(dungeon),
+        directory: directory(dungeon, &savings.overlays),
         savings,
+        parser,
         added: HashMap::new(),
         section_start: 1,
     };
@@ -236,6 +249,23 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: &Savings) -> Result<Dat
         .add_plain(&vec![FILLER; directory_size(&builder.directory)]);
 
     let words = &dungeon.wordings;
+    let has_puzzles = has_overlay(dungeon, savings, Resource::PuzzleOverlay);
+    let puzzles = dungeon.puzzles.iter().filter(|_| has_puzzles);
+    let puzzles = Vec::from_iter(puzzles.map(|puzzle| bytemuck::bytes_of(puzzle).to_vec()));
+    let victory = ["", &words.victory[0], "", &words.victory[1]];
+    let has_picture = dungeon.victory.is_some();
+    let victory = poster(dungeon, victory, has_picture, dungeon.victory_tune);
+    let ending = [dungeon.ending.as_bytes(), &[0]].concat();
+    // It matters little where these lie.
+    let mut fillers = [&puzzles[..], &[ending.clone(), victory.clone()]].concat();
+    let entry_count = dungeon.levels.len().max(1);
+    if savings.fills_first_block {
+        let forms = dungeon.levels.iter().flat_map(DungeonLevel::forms);
+        fillers.extend(forms.map(|level| bytemuck::bytes_of(&level.plan).to_vec()));
+        builder.fill_block(&[&[words.brief.clone()], &fillers[..]].concat());
+        data.entries = builder.reserve_entries(entry_count);
+    }
+
     let title = [&dungeon.name, &dungeon.author, "", &words.title_menu];
     let title = poster(dungeon, title, dungeon.title.is_some(), dungeon.title_tune);
     builder.set_overlay(Resource::PosterOverlay, engine);
@@ -262,37 +292,53 @@ pub fn make(dungeon: &Dungeon, engine: &Engine, savings: &Savings) -> Result<Dat
             bytemuck::zeroed()
         }
     };
+    builder.fill_block(&fillers);
     builder.add_abouts(&dungeon.abouts)?;
     data.abouts = builder.end_section();
-    let entries = &entries[..dungeon.levels.len().max(1)];
-    builder.set_plain(Resource::Levels, bytemuck::cast_slice(entries));
-    data.entries = builder.end_section();
+    if !savings.fills_first_block {
+        builder.fill_block(&fillers);
+        builder.reserve_entries(entry_count);
+        data.entries = builder.end_section();
+    }
 
-    if has_levels {
+    if has_overlay(dungeon, savings, Resource::MapOverlay) {
         builder.set_overlay(Resource::MapOverlay, engine);
     }
     builder.set_overlay(Resource::PagesOverlay, engine);
     builder.set(Resource::PagesWording, &words.closing);
     builder.set_overlay(Resource::RecordsOverlay, engine);
-    let victory = ["", &words.victory[0], "", &words.victory[1]];
-    let has_picture = dungeon.victory.is_some();
-    let victory = poster(dungeon, victory, has_picture, dungeon.victory_tune);
     builder.set(Resource::VictoryPoster, &victory);
     builder.set(
         Resource::VictoryPicture,
         dungeon.victory.as_deref().map_or(&[], |page| page),
     );
-    builder.set_text(Resource::Ending, &dungeon.ending);
-    if !dungeon.puzzles.is_empty() && !savings.omits_puzzles {
+    builder.set(Resource::Ending, &ending);
+    if has_puzzles {
         builder.set_overlay(Resource::PuzzleOverlay, engine);
         builder.set(Resource::PuzzleWording, &words.puzzle);
-        for (index, puzzle) in dungeon.puzzles.iter().enumerate() {
-            builder.directory.puzzles[index] = builder.add(bytemuck::bytes_of(puzzle));
+        for (index, puzzle) in puzzles.iter().enumerate() {
+            builder.directory.puzzles[index] = builder.add(puzzle);
         }
     }
     data.seldom = builder.end_section();
-    data.blocks = finish(builder.compressor.into_blocks(), builder.directory);
+    let mut blocks = builder.compressor.into_blocks();
+    let entries: &[u8] = bytemuck::cast_slice(&entries[..entry_count]);
+    blocks[data.entries.start][..entries.len()].copy_from_slice(entries);
+    data.blocks = finish(blocks, builder.directory);
     Ok(data)
+}
+
+/// Whether the game can ever load `overlay`.
+pub fn has_overlay(dungeon: &Dungeon, savings: &Savings, overlay: Resource) -> bool {
+    use Resource::*;
+    match overlay {
+        PuzzleOverlay => !dungeon.puzzles.is_empty() && !savings.omits_puzzles,
+        LibraryOverlay if dungeon.library.is_none() => false,
+        StatesOverlay | GenerateOverlay | LibraryOverlay | EnterOverlay | MapOverlay => {
+            !dungeon.levels.is_empty()
+        }
+        _ => true,
+    }
 }
 
 impl Data {
@@ -347,7 +393,7 @@ fn catalogue(dungeon: &Dungeon) -> Catalogue {
     catalogue
 }
 
-fn directory(dungeon: &Dungeon) -> Directory {
+fn directory(dungeon: &Dungeon, overlays: &DenseOverlays) -> Directory {
     let mut directory: Directory = bytemuck::zeroed();
     let contents = &mut directory.contents;
     contents.signature = SIGNATURE;
@@ -358,6 +404,8 @@ fn directory(dungeon: &Dungeon) -> Directory {
     contents.death_tune = dungeon.death_tune.0;
     contents.has_seed = dungeon.seed.is_some().into();
     contents.seed = dungeon.seed.unwrap_or(0).to_le_bytes();
+    contents.scripts = overlays.scripts;
+    contents.expander_sum = overlays.expander_sum;
     directory
 }
 

@@ -1,18 +1,15 @@
 //! Makes the program and its data fit a disk, at the least cost to the player.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use apple2_disk::Placement;
 use rogue_6502::machine::BLOCK_SIZE;
-use rogue_6502::store::checksum::Checksum;
-use rogue_6502::store::data::{EXPANDER_BLOCKS, Resource};
+use rogue_6502::store::data::Resource;
 
 use super::Engine;
 use super::data::{self, Data, Savings};
-use super::dense::{self, Stream};
+use super::program::DenseEngine;
+use super::runs::{Effort, Parser};
 use crate::dungeon::Dungeon;
-
-/// As much as `boot-6502/expander.s` moves.
-const MOST_PACKED_BYTES: usize = 0x4800;
 
 /// What the usual volume directory has more than a short one.
 pub const SPARE_DIRECTORY_BLOCKS: usize = 3;
@@ -22,14 +19,30 @@ const DENSE_OVERLAYS: [&[Resource]; 2] = {
     use Resource::*;
     [
         &[
-            MenuOverlay,
             RecordsOverlay,
+            MenuOverlay,
             PagesOverlay,
             MapOverlay,
             PuzzleOverlay,
         ],
         &[StatesOverlay, GenerateOverlay, LibraryOverlay, EnterOverlay],
     ]
+};
+
+/// What is dense besides the program.
+#[derive(Clone, Copy)]
+struct Step {
+    /// How many of [`DENSE_OVERLAYS`].
+    groups: usize,
+    has_kernel: bool,
+}
+
+/// The stairs are slowed last.
+const STEPS: [Step; 4] = {
+    const fn step(groups: usize, has_kernel: bool) -> Step {
+        Step { groups, has_kernel }
+    }
+    [step(0, false), step(1, false), step(1, true), step(2, true)]
 };
 
 /// Gives something up, and says whether it was there.
@@ -62,14 +75,16 @@ const PICTURES: usize = 2;
 
 pub struct Fitted {
     pub data: Data,
+    pub kernel: Vec<u8>,
     pub program: Vec<u8>,
     pub left_out: Vec<&'static str>,
 }
 
 impl Fitted {
     pub fn blocks(&self) -> usize {
-        Placement::blocks_for(self.data.blocks.len() * BLOCK_SIZE)
-            + Placement::blocks_for(self.program.len())
+        let data = self.data.blocks.len() * BLOCK_SIZE;
+        let sizes = [data, self.kernel.len(), self.program.len()];
+        sizes.map(Placement::blocks_for).iter().sum()
     }
 
     fn fits(&self, room: usize) -> bool {
@@ -77,63 +92,72 @@ impl Fitted {
     }
 }
 
-impl Engine<'_> {
-    /// The program, and the code of each overlay, in the [dense](super::dense) form.
-    fn dense(&self) -> (Vec<u8>, Vec<Stream>) {
-        let codes = [&[self.program], &self.overlays[..]].concat();
-        let (expander, mut streams) =
-            dense::compress(self.expander, EXPANDER_BLOCKS * BLOCK_SIZE, &codes);
-        ([expander, streams.remove(0).bytes].concat(), streams)
-    }
-
-    /// Whether `file` is this engine's program, compressed or not.
-    pub fn is_program(&self, file: &[u8]) -> bool {
-        file == self.program || file == self.dense().0
-    }
-}
-
 /// The result takes more than `room` blocks if nothing helps. That is the room beside a short directory.
-pub fn fit(dungeon: &Dungeon, engine: &Engine, room: usize, has_prodos: bool) -> Result<Fitted> {
-    let mut savings = Savings::default();
+pub fn fit(
+    dungeon: &Dungeon,
+    engine: &Engine,
+    room: usize,
+    prodos: Option<&[u8]>,
+) -> Result<Fitted> {
+    let (mut savings, mut parser) = (Savings::default(), Parser::new(Effort::QUICK));
     let mut fitted = Fitted {
-        data: data::make(dungeon, engine, &savings)?,
+        data: data::make(dungeon, engine, &savings, &mut parser)?,
+        kernel: prodos.unwrap_or(engine.kernel).to_vec(),
         program: engine.program.to_vec(),
         left_out: Vec::new(),
     };
     if !fitted.fits(room.saturating_sub(SPARE_DIRECTORY_BLOCKS)) {
         savings.shares_blocks = true;
-        fitted.data = data::make(dungeon, engine, &savings)?;
+        fitted.data = data::make(dungeon, engine, &savings, &mut parser)?;
     }
-    if !fitted.fits(room) && !engine.program.is_empty() {
-        let overlays;
-        (fitted.program, overlays) = engine.dense();
-        ensure!(
-            fitted.program.len() <= MOST_PACKED_BYTES,
-            "the engine has outgrown its expander"
-        );
-        let expander = fitted.program.as_chunks().0.iter().take(EXPANDER_BLOCKS);
-        let sum = expander.fold(Checksum::START, Checksum::and);
-        for group in DENSE_OVERLAYS {
-            if !fitted.fits(room) && sum != Checksum::UNSET {
-                savings.expander_sum = Some(sum);
-                for &overlay in group {
-                    savings.dense_overlays[overlay as usize] =
-                        Some(overlays[overlay as usize].clone());
+    if !fitted.fits(room) {
+        parser = Parser::new(Effort::THOROUGH);
+        fitted.data = data::make(dungeon, engine, &savings, &mut parser)?;
+    }
+    if fitted.fits(room) {
+        return Ok(fitted);
+    }
+
+    let dense = (!engine.program.is_empty()).then(|| DenseEngine::new(engine));
+    let mut remake = |fitted: &mut Fitted, dungeon: &Dungeon, savings: &mut Savings, step: Step| {
+        if let Some(dense) = &dense {
+            let is_needed = |overlay: &Resource| data::has_overlay(dungeon, savings, *overlay);
+            let overlays = DENSE_OVERLAYS[..step.groups].concat();
+            let mut overlays = Vec::from_iter(overlays.into_iter().filter(is_needed));
+            let has_kernel = step.has_kernel && prodos.is_none();
+            let mut files = dense.files(&overlays, has_kernel)?;
+            if step.groups == DENSE_OVERLAYS.len() {
+                savings.fills_first_block = true;
+                // This one is small enough that it may fit what is left of the last block.
+                overlays.push(Resource::PosterOverlay);
+                let with_poster = dense.files(&overlays, has_kernel)?;
+                if with_poster.program.len() == files.program.len() {
+                    files = with_poster;
                 }
-                fitted.data = data::make(dungeon, engine, &savings)?;
             }
+            (fitted.program, savings.overlays) = (files.program, files.overlays);
+            if let Some(starter) = files.starter {
+                fitted.kernel = starter;
+            }
+        }
+        fitted.data = data::make(dungeon, engine, savings, &mut parser)?;
+        anyhow::Ok(())
+    };
+    for step in STEPS {
+        if !fitted.fits(room) {
+            remake(&mut fitted, dungeon, &mut savings, step)?;
         }
     }
     // The first release's engine was smaller, and a pack that filled its floppy should still build.
-    let extras = match has_prodos {
-        true => &EXTRAS[..],
-        false if dungeon.tables.is_format_1() => &EXTRAS[..PICTURES],
-        false => &[],
+    let extras = match prodos {
+        Some(_) => &EXTRAS[..],
+        None if dungeon.tables.is_format_1() => &EXTRAS[..PICTURES],
+        None => &[],
     };
     let mut dungeon = dungeon.clone();
     for (extra, remove) in extras {
         if !fitted.fits(room) && remove(&mut dungeon, &mut savings) {
-            fitted.data = data::make(&dungeon, engine, &savings)?;
+            remake(&mut fitted, &dungeon, &mut savings, STEPS[STEPS.len() - 1])?;
             fitted.left_out.push(extra);
         }
     }

@@ -5,7 +5,9 @@ mod data;
 mod dense;
 mod fitting;
 mod placement;
+mod program;
 mod rotation;
+mod runs;
 mod volume;
 
 pub use volume::{BuildOptions, Built, Engine, build, build_with};

@@ -184,6 +184,9 @@ pub fn order(
         spare: free.len() - sizes.sum::<usize>(),
         filling: data.seldom.clone(),
     };
+    // The entries wait for their place, even if they are among the first blocks of the file.
+    let entries = (File::Data, data.entries.start + 1);
+    order.taken.insert(entries);
     order.rest(File::Kernel);
     order.rest(File::Program);
     order.make_way_for(1 + data.opening.end.min(TRACK - 1));
@@ -202,7 +205,7 @@ pub fn order(
     let mut order = order.lower_levels(layout);
     order.skip(order.gap());
     order.put(File::Journal, 0..JOURNAL_BLOCKS);
-    order.data(&data.entries);
+    order.blocks.push(Some(entries));
     order.index(File::States);
     order.states(0);
     order.states(layout.head());

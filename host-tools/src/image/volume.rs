@@ -17,8 +17,9 @@ use crate::glossary;
 use crate::save::Save;
 
 const VOLUME_NAME: &str = "ROGUE";
-/// A system file loads at $2000, and must end before the global page.
-const MAX_KERNEL_SIZE: usize = 0xBF00 - 0x2000;
+/// A system file loads at the hi-res page, and must end before the global page.
+pub const SYSTEM_START: usize = 0x2000;
+pub const MAX_SYSTEM_SIZE: usize = 0xBF00 - SYSTEM_START;
 
 /// The 6502's code.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +29,8 @@ pub struct Engine<'a> {
     pub program: &'a [u8],
     /// What the program starts with if it is compressed.
     pub expander: &'a [u8],
+    /// What stands in for the kernel if that is compressed.
+    pub starter: &'a [u8],
     /// In the order of `Resource`.
     pub overlays: [&'a [u8]; OVERLAY_COUNT],
 }
@@ -40,6 +43,7 @@ impl Engine<'static> {
             kernel: engine_file("KERNEL")?,
             program: engine_file(PROGRAM_NAME)?,
             expander: engine_file("EXPANDER")?,
+            starter: engine_file("STARTER")?,
             overlays: [
                 engine_file("POSTER.OVL")?,
                 engine_file("PUZZLE.OVL")?,
@@ -90,10 +94,8 @@ pub fn build(dungeon: &Dungeon, options: &BuildOptions) -> Result<Built> {
 
 /// As [`build`], with another engine. The game on the host needs only `Engine::default()`.
 pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) -> Result<Built> {
-    let (kernel_name, kernel) = match &options.prodos {
-        Some(prodos) => ("PRODOS", check_kernel(prodos)?),
-        None => ("KERNEL", engine.kernel),
-    };
+    let prodos = options.prodos.as_deref().map(check_kernel).transpose()?;
+    let kernel_name = prodos.map_or("KERNEL", |_| "PRODOS");
     let blank = Image::blank(options.container, options.container.usual_blocks())?;
     let mut volume = Volume::format_with_short_directory(blank, VOLUME_NAME, engine.boot)?;
     let mut free = volume.free_blocks()?;
@@ -102,7 +104,6 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
         None => Save::blank(dungeon),
     };
     let mut files = vec![
-        (File::Kernel, kernel.to_vec()),
         (File::Conf, dungeon.levels_conf.clone()),
         (File::States, save.to_bytes()),
         (File::Journal, vec![FILLER; JOURNAL_BLOCKS * BLOCK_SIZE]),
@@ -112,11 +113,11 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
         .iter()
         .map(|file| Placement::blocks_for(file.1.len()))
         .sum();
-    let has_prodos = options.prodos.is_some();
-    let fitted = fitting::fit(dungeon, engine, free.saturating_sub(others), has_prodos)?;
+    let fitted = fitting::fit(dungeon, engine, free.saturating_sub(others), prodos)?;
     let needed = others + fitted.blocks();
     let Fitted {
         data,
+        kernel,
         program,
         left_out,
     } = fitted;
@@ -146,7 +147,7 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
         volume = Volume::format(blank, VOLUME_NAME, engine.boot)?;
         free = volume.free_blocks()?;
     }
-    files.insert(1, (File::Program, program));
+    files.splice(..0, [(File::Kernel, kernel), (File::Program, program)]);
     files.push((File::Data, data.blocks.as_flattened().to_vec()));
 
     let free_blocks = volume.total_blocks() - free as u16..volume.total_blocks();
@@ -186,7 +187,7 @@ pub fn build_with(engine: &Engine, dungeon: &Dungeon, options: &BuildOptions) ->
 fn check_kernel(file: &[u8]) -> Result<&[u8]> {
     let size = file.len();
     ensure!(
-        (BLOCK_SIZE..=MAX_KERNEL_SIZE).contains(&size),
+        (BLOCK_SIZE..=MAX_SYSTEM_SIZE).contains(&size),
         "a file of {size} bytes cannot be PRODOS, which has about 17,000"
     );
     Ok(file)

@@ -46,16 +46,17 @@ impl Checksum {
 
 /// Ends `block` with its checksum, worked out with `salt` in that place, and returns it.
 pub fn seal(block: &mut Block, salt: [u8; 2]) -> Checksum {
-    [block[SEAL], block[SEAL + 1]] = salt;
-    let sum = Checksum::of(block);
-    [block[SEAL], block[SEAL + 1]] = sum.0;
-    sum
+    reseal(block, salt);
+    Checksum([block[SEAL], block[SEAL + 1]])
 }
 
 /// Says whether `block` was sealed with `salt`. Afterwards it is.
 pub fn reseal(block: &mut Block, salt: [u8; 2]) -> bool {
     let found = Checksum([block[SEAL], block[SEAL + 1]]);
-    seal(block, salt) == found
+    [block[SEAL], block[SEAL + 1]] = salt;
+    let sum = Checksum::of(block);
+    [block[SEAL], block[SEAL + 1]] = sum.0;
+    sum == found
 }
 
 #[cfg(test)]

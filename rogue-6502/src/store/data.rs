@@ -7,7 +7,7 @@ use super::head::Identity;
 use super::library::MAX_PARTS;
 use super::scratch::Records;
 use super::{MAX_LEVELS, MAX_PUZZLES};
-use crate::machine::{BLOCK_SIZE, Block, HiresPage};
+use crate::machine::{BLOCK_SIZE, Block};
 
 pub const SIGNATURE: [u8; 4] = *b"RDA2";
 /// So that 16 bits can name any byte.
@@ -20,8 +20,6 @@ pub const ABOUT_PAGES: usize = 32;
 pub const EXPANDER_BLOCKS: usize = 4;
 /// Where they are loaded in the hi-res page.
 pub const EXPANDER_OFFSET: usize = Records::START - EXPANDER_BLOCKS * BLOCK_SIZE;
-
-pub const DENSE_UNIT: usize = size_of::<HiresPage>() / 256;
 
 pub const OVERLAY_COUNT: usize = Resource::MapOverlay as usize + 1;
 
@@ -110,9 +108,9 @@ pub struct Contents {
     pub seed: [u8; 4],
     pub resources: [Locator; Resource::Tiles as usize + 1],
     pub overlay_copies: [Copies; OVERLAY_COUNT],
-    /// For an overlay that needs the expander, where in the hi-res page it is loaded, in units of
-    /// [`DENSE_UNIT`]. For any other, 0.
-    pub dense_starts: [u8; OVERLAY_COUNT],
+    /// For an overlay that needs the expander and lies in ROGUE.SYSTEM, where the expander has its
+    /// script. For any other, 0.
+    pub scripts: [u8; OVERLAY_COUNT],
     /// Of the expander's blocks, or [`Checksum::UNSET`] if no overlay needs them.
     pub expander_sum: Checksum,
     /// The parts of the [`library`](super::library). A dungeon that fits in memory has none.

@@ -38,7 +38,7 @@ const DATA: u8 = 0;
 const CONF: u8 = 1;
 pub(super) const STATES: u8 = 2;
 const JOURNAL: u8 = 3;
-const PROGRAM: u8 = 4;
+pub(super) const PROGRAM: u8 = 4;
 
 /// What is wrong with a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,10 +109,9 @@ impl<D: Drive> Store<D> {
         }
         blame(DATA, self.map_data())?;
         if self.contents.expander_sum != Checksum::UNSET {
-            blame(
-                PROGRAM,
-                self.fetch_index(PROGRAM, data::EXPANDER_BLOCKS as u8),
-            )?;
+            let blocks = self.files[usize::from(PROGRAM)].blocks();
+            let blocks = blocks.max(data::EXPANDER_BLOCKS as u8);
+            blame(PROGRAM, self.fetch_index(PROGRAM, blocks))?;
             self.program.fill_from(&self.buffer);
         }
         Ok(())
@@ -164,7 +163,7 @@ impl<D: Drive> Store<D> {
         let index = contents.locator(Resource::Levels).block();
         self.stamped_salt = data::salt(contents.stamp, index);
         self.stamped_block = self.data.get(index);
-        self.buffered = Some(0);
+        self.buffered = !0;
         Ok(())
     }
 

@@ -1,11 +1,14 @@
 //! Reading the files that never change: ROGUE.DATA, LEVELS.CONF and ROGUE.SYSTEM.
 
+use core::mem::replace;
+
 use super::checksum::{Checksum, reseal};
 use super::data::{
-    Copies, DENSE_UNIT, Directory, EXPANDER_BLOCKS, EXPANDER_OFFSET, Locator, OVERLAY_COUNT,
-    Resource, salt,
+    Copies, Directory, EXPANDER_BLOCKS, EXPANDER_OFFSET, Locator, OVERLAY_COUNT, Resource, salt,
 };
-use super::{MAX_CONF_BLOCKS, Outcome, Store, Trouble};
+use super::find::PROGRAM;
+use super::scratch::Records;
+use super::{MAX_CONF_BLOCKS, NO_BLOCK, Outcome, Store, Trouble};
 use crate::actor::Kind;
 use crate::conf;
 use crate::machine::{BLOCK_SIZE, Block, Drive, HiresPage};
@@ -19,16 +22,18 @@ impl<D: Drive> Store<D> {
     fn buffer_data(&mut self, index: u8) -> Outcome {
         let (block, contents) = (&mut self.buffer, &self.contents);
         let salt = salt(contents.stamp, index);
-        let is_buffered = self.buffered.take() == Some(index) && reseal(block, salt);
-        let copy = (index.wrapping_sub(contents.first_kept)).saturating_add(contents.first_copy);
-        if !is_buffered && !self.device.drive.recall(copy, block) {
-            self.device.read(self.data.get(index), block)?;
-            if !reseal(block, salt) {
-                return Err(Trouble::WrongDisk);
+        if replace(&mut self.buffered, NO_BLOCK) != !index || !reseal(block, salt) {
+            let copy =
+                (index.wrapping_sub(contents.first_kept)).saturating_add(contents.first_copy);
+            if !self.device.drive.recall(copy, block) {
+                self.device.read(self.data.get(index), block)?;
+                if !reseal(block, salt) {
+                    return Err(Trouble::WrongDisk);
+                }
+                self.device.drive.keep(copy, block);
             }
-            self.device.drive.keep(copy, block);
         }
-        self.buffered = Some(index);
+        self.buffered = !index;
         Ok(())
     }
 
@@ -65,14 +70,33 @@ impl<D: Drive> Store<D> {
         if self.recall(copies, page.as_chunks_mut().0) {
             return Ok(());
         }
-        let start = usize::from(self.contents.dense_starts[overlay]) * DENSE_UNIT;
-        self.load(self.contents.resources[overlay], &mut page[start..])?;
-        if start != 0 {
-            self.load_expander(page)?;
-            D::expand(page, start);
+        match self.contents.scripts[overlay] {
+            0 => self.load(self.contents.resources[overlay], page)?,
+            script => self.expand(script, page)?,
         }
         self.keep(copies, page.as_chunks().0);
         Ok(())
+    }
+
+    /// Gives the expander the index of ROGUE.SYSTEM, and then each block that it requests.
+    /// A request replaces its first three bytes: a count that salts the block's seal, and the block's number.
+    fn expand(&mut self, script: u8, page: &mut HiresPage) -> Outcome {
+        self.load_expander(page)?;
+        let (mut number, mut request) = (self.files[usize::from(PROGRAM)].key, 0);
+        loop {
+            let block = &mut Records::of(page).spare;
+            self.device.read(number, block)?;
+            if request != 0 && !reseal(block, salt(self.contents.expander_sum.0, request)) {
+                return Err(Trouble::WrongDisk);
+            }
+            page[EXPANDER_OFFSET] = 0;
+            D::expand(page, script);
+            request = page[EXPANDER_OFFSET];
+            if request == 0 {
+                return Ok(());
+            }
+            number = u16::from_le_bytes([page[EXPANDER_OFFSET + 1], page[EXPANDER_OFFSET + 2]]);
+        }
     }
 
     fn load_expander(&mut self, page: &mut HiresPage) -> Outcome {

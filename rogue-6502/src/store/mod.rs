@@ -45,6 +45,8 @@ pub const JOURNAL_NAME: &str = "ROGUE.JOURNAL";
 pub const MAX_LEVELS: usize = 24;
 pub const MAX_PUZZLES: usize = 100;
 const NO_LEVEL: u8 = u8::MAX;
+/// Block 255 with its bits flipped. A new store must be all zeros.
+const NO_BLOCK: u8 = 0;
 const MAX_CONF_BLOCKS: usize = (1 + MAX_LEVELS * conf::RECORD_SIZE).div_ceil(BLOCK_SIZE);
 
 /// Why something that needs the disk was not completed.
@@ -119,8 +121,8 @@ pub struct Store<D> {
     contents: Contents,
     /// What ROGUE.DATA says about the wanted level.
     forms: [LevelEntry; 2],
-    /// The block of ROGUE.DATA that the buffer may still hold.
-    buffered: Option<u8>,
+    /// The block of ROGUE.DATA that the buffer may still hold, with its bits flipped, or [`NO_BLOCK`].
+    buffered: u8,
     /// How many steps of [`Store::prefetch`] have been done.
     prefetched: u8,
     /// Whether all four files have been checked, on a disk of this build.
@@ -167,7 +169,7 @@ impl<D: Drive> Store<D> {
             program: BlockMap::EMPTY,
             files: [find::File::NONE; _],
             contents: bytemuck::zeroed(),
-            buffered: None,
+            buffered: NO_BLOCK,
             prefetched: 0,
             is_ready: false,
             head_block: 0,
@@ -202,7 +204,7 @@ impl<D: Drive> Store<D> {
 
     /// Lends the drive and the buffer. Nothing in the buffer outlasts the store's next use.
     pub fn lend(&mut self) -> (&mut D, &mut Block) {
-        self.buffered = None;
+        self.buffered = NO_BLOCK;
         (&mut self.device.drive, &mut self.buffer)
     }
 

@@ -44,7 +44,7 @@ impl<D: Drive> Store<D> {
         let LibraryPart { locator, copies } = match step.checked_sub(FIRST_PART) {
             Some(part) => contents.library[usize::from(part)],
             // The expander would overwrite the overlay that is running.
-            None if contents.dense_starts[usize::from(step)] != 0 => return Ok(true),
+            None if contents.scripts[usize::from(step)] != 0 => return Ok(true),
             None => LibraryPart {
                 locator: contents.resources[usize::from(step)],
                 copies: contents.overlay_copies[usize::from(step)],
@@ -80,7 +80,7 @@ impl<D: Drive> Store<D> {
 
     /// Brings block `index` of ROGUE.DATA into the buffer, unless a key comes first.
     fn buffer_idly(&mut self, index: u8, has_key: &mut impl FnMut() -> bool) -> Outcome<bool> {
-        if self.buffered != Some(index) && !has_key() {
+        if self.buffered != !index && !has_key() {
             self.device.read_ahead(self.data.get(index), Haste::Idly)?;
         }
         if has_key() {

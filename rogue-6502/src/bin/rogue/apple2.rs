@@ -23,7 +23,7 @@ unsafe extern "C" {
     fn draw_row(row_of_tiles: &[u8; VIEW_COLUMNS as usize], row: u8, count: u8) -> u8;
     /// Returns where the result has got to, or null if it is complete.
     fn unpack_block(from: *const u8, to: *mut u8) -> *mut u8;
-    fn expand_overlay(from: *mut u8);
+    fn expand_overlay(script: u8, page: *mut u8);
 }
 
 /// The hardware. There is one value of it, so a borrow of that is a borrow of its memory.
@@ -66,9 +66,9 @@ impl Drive for Prodos {
         (!end.is_null()).then(|| end.addr().wrapping_sub(start.addr()))
     }
 
-    fn expand(page: &mut HiresPage, start: usize) {
-        // SAFETY: the store has checked the expander and the overlay, which keep within the page.
-        unsafe { expand_overlay(page.as_mut_ptr().wrapping_add(start)) };
+    fn expand(page: &mut HiresPage, script: u8) {
+        // SAFETY: the store has checked the expander and each block of the overlay, which keep within the page.
+        unsafe { expand_overlay(script, page.as_mut_ptr()) };
     }
 
     fn write_block(&mut self, number: u16, block: &Block) -> Result<(), DiskError> {
