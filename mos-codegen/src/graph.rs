@@ -113,6 +113,14 @@ impl Graph {
         found
     }
 
+    /// Whether every circle has one way in.
+    pub fn is_reducible(&self) -> bool {
+        self.order.iter().all(|&to| {
+            let mut preds = self.preds[to].iter();
+            preds.all(|&from| self.rank[from] < self.rank[to] || self.dominates(to, from))
+        })
+    }
+
     /// Outer loops come before the loops they hold.
     pub fn loops(&self) -> Vec<Loop> {
         let mut loops = Vec::new();

@@ -41,6 +41,7 @@ const POINTERS: (&str, WidePass) = ("pointers", wide_passes::follow_pointers);
 const SPECIALISE: (&str, WidePass) = ("specialise", wide_passes::specialise);
 const OFFSETS: (&str, WidePass) = ("pass-offsets", wide_passes::pass_offsets);
 const INDEXES: (&str, WidePass) = ("indexes", wide_passes::use_indexes);
+const UNROLL: (&str, WidePass) = ("unroll", wide_passes::unroll);
 const PROMOTE: (&str, WidePass) = ("promote", wide_passes::promote_fields);
 const CONTENTS: (&str, WidePass) = ("contents", wide_passes::use_contents);
 
@@ -58,12 +59,16 @@ const WIDE: Passes<WidePass> = &[
     SPECIALISE, SIMPLIFY,
     OFFSETS, SIMPLIFY,
     ("inline", wide_passes::inline), SIMPLIFY,
-    ("unroll", wide_passes::unroll), SIMPLIFY,
+    UNROLL, SIMPLIFY,
     POINTERS, SIMPLIFY,
     PROMOTE, SIMPLIFY,
+    UNROLL, SIMPLIFY,
+    ("states", wide_passes::thread_states), SIMPLIFY,
+    ("promote-lengths", wide_passes::promote_lengths), SIMPLIFY,
     ("blank", wide_passes::clear_at_start_up),
     CONTENTS, SIMPLIFY, OFFSETS, SIMPLIFY,
     PROMOTE, SIMPLIFY, CONTENTS, SIMPLIFY,
+    ("records", wide_passes::split_records),
     ("planes", wide_passes::split_into_planes),
     INDEXES, SIMPLIFY,
     ("short-slices", wide_passes::copy_for_short_slices), SIMPLIFY,
@@ -100,7 +105,7 @@ const FLOW: (&str, BytePass) = ("flow", BytePass::Each(flow::simplify));
 const BYTE: Passes<BytePass> = &[
     FOLD, DEAD, SINK, MERGE,
     FOLD, DEAD, SINK, MERGE,
-    FOLD, DEAD, SINK, LOOPS,
+    FOLD, DEAD, SINK, ("delay-steps", BytePass::Each(steps::delay_with_room)), SINK, LOOPS,
     FOLD, DEAD, HOIST,
     FOLD, DEAD, HOIST,
     FLOW, SINK,

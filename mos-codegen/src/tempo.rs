@@ -13,7 +13,7 @@ const MOST_TRIPS: f32 = 256.0;
 /// Code that runs this often is worth making longer.
 const HOT: f32 = 3.0;
 /// With bytes to spare, so is all that is not seldom run. The guess is low behind the many tests of a parser.
-const NOT_SELDOM: f32 = 0.3;
+const NOT_SELDOM: f32 = 0.05;
 /// How many times more a cycle is then worth.
 const LAVISH_WEIGHT: f32 = 3.0;
 /// The calls that a function is taken to get if a pointer may call it.

@@ -24,8 +24,7 @@ pub fn compare_with_ends(function: &mut Function) {
         };
         if cond.is_equality()
             || !function.tempo.is_lavish(frequencies[block])
-            || uses[byte as usize] == 1
-            || uses[offset as usize] > 1
+            || uses[byte as usize] == 1 && uses[offset as usize] > 1
         {
             continue;
         }
@@ -39,7 +38,9 @@ pub fn compare_with_ends(function: &mut Function) {
         let ([inside, outside], byte) = (sides, [Byte::Val(byte)]);
         let [first, end] = ends.map(|end| [Byte::Imm(end)]);
         let rest = function.add_block(Exit::branch(Cond::Less, &byte, &end, inside, outside));
-        function.blocks[block].insts.remove(at);
+        if uses[offset as usize] == 1 {
+            function.blocks[block].insts.remove(at);
+        }
         function.blocks[block].exit = Exit::branch(Cond::Less, &byte, &first, outside, rest);
     }
     super::flow::split_edges(function);

@@ -52,9 +52,10 @@ impl Survey {
 }
 
 pub fn run(function: &mut Function) {
-    let passes: [(Pass, bool); 7] = [
+    let passes: [(Pass, bool); 8] = [
         (count_down, false),
         (count_from_base, false),
+        (step_index, true),
         (index_with_low_byte, true),
         (split_at_carry, true),
         (split_before_test, true),
@@ -171,8 +172,11 @@ fn count_from_base(function: &mut Function, survey: &Survey, l: &Loop) -> Option
             function.blocks[entry].exit.args[i],
             function.blocks[latch].exit.args[i],
         );
-        sums.clone()
-            .find(|&(_, out, x, y)| (Byte::Val(out), x, y) == (next, counter, Byte::Imm(1)))?;
+        let step = sums
+            .clone()
+            .find(|&(_, out, x, _)| (Byte::Val(out), x) == (next, counter))?
+            .3
+            .imm()?;
         let (block, sum, base) = sums.clone().find_map(|(block, out, x, y)| {
             let base = [(x, y), (y, x)]
                 .into_iter()
@@ -191,7 +195,10 @@ fn count_from_base(function: &mut Function, survey: &Survey, l: &Loop) -> Option
                 .zip(end.imm())
                 .is_some_and(|(start, end)| start < end);
             let lands = cond == Cond::Ne
-                || cond == Cond::Less && in_order && survey.graph.dominates(test, latch);
+                || cond == Cond::Less
+                    && in_order
+                    && step == 1
+                    && survey.graph.dominates(test, latch);
             (lands && [counter, next].contains(&tested) && survey.is_steady(end, l))
                 .then_some((test, side))
         })?;
@@ -214,6 +221,60 @@ fn count_from_base(function: &mut Function, survey: &Survey, l: &Loop) -> Option
         .iter_mut()
         .find(|inst| inst.outs == [sum])?;
     (sum.op, sum.args) = (Op::Copy, vec![params[i]]);
+    Some(())
+}
+
+/// An index that is a counter plus a steady byte steps by itself.
+fn step_index(function: &mut Function, survey: &Survey, l: &Loop) -> Option<()> {
+    let (entry, latch) = (survey.only_pred(l, false)?, survey.only_pred(l, true)?);
+    if !function.tempo.has_room() {
+        return None;
+    }
+    let insts = || {
+        l.blocks
+            .iter()
+            .flat_map(|&b| function.blocks[b].insts.iter().map(move |inst| (b, inst)))
+    };
+    let sums = || {
+        insts().filter_map(|(b, inst)| match (inst.op, &inst.args[..]) {
+            (Op::Add, &[x, y]) => Some((b, Byte::Val(inst.outs[0]), x, y)),
+            _ => None,
+        })
+    };
+    let (block, sum, i, base, step) = sums().find_map(|(block, sum, x, y)| {
+        let (counter, base) = if survey.is_steady(x, l) {
+            (y, x)
+        } else {
+            (x, y)
+        };
+        let i = as_bytes(&function.blocks[l.header].params)
+            .iter()
+            .position(|&param| param == counter)?;
+        let next = function.blocks[latch].exit.args[i];
+        let step = sums().find(|step| (step.1, step.2) == (next, counter))?.3;
+        let is_index = insts()
+            .any(|(_, inst)| matches!(inst.op, Op::Load(_) | Op::Store(_)) && inst.args[0] == sum);
+        (is_index
+            && base.val().is_some()
+            && survey.is_steady(base, l)
+            && matches!(step, Byte::Imm(1 | 0xFF))
+            && survey.graph.dominates(block, latch))
+        .then_some((block, sum, i, base, step))
+    })?;
+    let (index, start) = (function.fresh(1)[0], function.blocks[entry].exit.args[i]);
+    function.blocks[l.header].params.push(index);
+    for (from, args) in [
+        (entry, vec![start, base]),
+        (latch, vec![Byte::Val(index), step]),
+    ] {
+        let passed = function.push(from, Op::Add, args, 1);
+        function.blocks[from].exit.args.extend(passed);
+    }
+    let old = function.blocks[block]
+        .insts
+        .iter_mut()
+        .find(|inst| as_bytes(&inst.outs) == [sum])?;
+    (old.op, old.args) = (Op::Copy, vec![Byte::Val(index)]);
     Some(())
 }
 

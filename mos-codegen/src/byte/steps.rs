@@ -106,3 +106,10 @@ pub fn delay(function: &mut Function) {
         }
     }
 }
+
+/// Does the same early, so that `loops` finds each step where its loop goes round.
+pub fn delay_with_room(function: &mut Function) {
+    if function.tempo.has_room() {
+        delay(function);
+    }
+}

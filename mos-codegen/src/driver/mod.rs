@@ -2,6 +2,7 @@
 
 mod applewin;
 mod compare;
+mod core_edits;
 mod link;
 mod map;
 mod report;

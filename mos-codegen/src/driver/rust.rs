@@ -126,7 +126,7 @@ impl Toolchain {
         let version = version.split(' ').nth(1).unwrap_or_default().to_owned();
         let target_flags = ["-Ctarget-cpu=atmega328p", "-Zunstable-options", strategy];
         // The flags shape `core` too, and a warm cache must give the same program as a cold one.
-        let flags = fingerprint((target_flags, TUNING_FLAGS));
+        let flags = fingerprint((target_flags, TUNING_FLAGS, super::core_edits::EDITS));
         let toolchain = Self {
             sysroot: cache.join(format!("sysroot-{version}-{flags}")),
             cache,

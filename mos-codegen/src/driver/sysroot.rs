@@ -1,7 +1,7 @@
 //! Builds the libraries that programs use, once for each version of rustc and of their source.
 
 use super::rust::{INLINING, NO_MACHINE_CODE, TARGET, rustc};
-use super::{Toolchain, at, execute, make_folder, read, write};
+use super::{Toolchain, at, core_edits, execute, make_folder, read, write};
 use crate::error::{Error, Result};
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -27,14 +27,22 @@ impl Toolchain {
         if !libraries.join("libcompiler_builtins.rlib").exists() {
             eprintln!("Building core for the 6502 in {}", self.sysroot.display());
             make_folder(&libraries)?;
-            self.build_rusts("core", &libraries, &[])?;
+            let edited = self.sysroot.join("source");
+            core_edits::copy(&self.core_source()?.join(LIBRARY), &edited.join(LIBRARY))?;
+            self.build_rusts("core", &edited, &libraries, &[])?;
+            at(&edited, std::fs::remove_dir_all(&edited))?;
             self.build_ours("compiler_builtins", NO_BUILTINS, &libraries)?;
         }
         let stamp = self.sysroot.join("heap-version");
         if read(&stamp).ok() != Some(fingerprint(HEAP)) {
             self.build_ours("mos_heap", HEAP, &libraries)?;
             // The allocator so comes with `alloc`, and with nothing else.
-            self.build_rusts("alloc", &libraries, &["--extern=force:mos_heap"])?;
+            self.build_rusts(
+                "alloc",
+                &self.core_source()?,
+                &libraries,
+                &["--extern=force:mos_heap"],
+            )?;
             write(&stamp, &fingerprint(HEAP))?;
         }
         Ok(())
@@ -97,15 +105,9 @@ impl Toolchain {
         )
     }
 
-    fn build_rusts(&self, name: &str, out: &Path, args: &[&str]) -> Result<()> {
-        let folder = self.core_source()?;
+    fn build_rusts(&self, name: &str, folder: &Path, out: &Path, args: &[&str]) -> Result<()> {
         let root = folder.join(LIBRARY).join(name).join("src/lib.rs");
-        execute(
-            self.library_command(name, &folder, out)
-                .args(args)
-                .arg(root),
-        )
-        .map(drop)
+        execute(self.library_command(name, folder, out).args(args).arg(root)).map(drop)
     }
 
     fn build_ours(&self, name: &str, source: &str, out: &Path) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::graph::Graph;
 use crate::machine::live::Liveness;
-use crate::machine::{self, Arg, Carrier, Code, NZ, Reg, Target};
+use crate::machine::{Carrier, Code, NZ, Target};
 use crate::symbol::Byte;
 use crate::{byte, wide};
 
@@ -134,25 +134,8 @@ pub fn bytes(function: &byte::Function) -> Verdict {
 
 /// Each instruction exists on the 6502, and no branch tests N or Z before they are set.
 pub fn machine(code: &Code, results: &[Carrier], target: &Target) -> Verdict {
-    use machine::Op::*;
     for inst in code.insts() {
-        let through_a = matches!(
-            inst.op,
-            Load(Reg::A) | Store(Reg::A) | Compare(Reg::A) | Adc | Sbc | And | Ora | Eor
-        );
-        let exists = match (inst.op, inst.arg) {
-            (_, Arg::Indexed(_, Reg::A)) | (Store(_), Arg::Imm(_)) => false,
-            (_, arg) if through_a => arg != Arg::None,
-            (Load(_) | Store(_) | Compare(_), arg @ (Arg::None | Arg::Imm(_) | Arg::Mem(_))) => {
-                arg != Arg::None
-            }
-            (Load(reg), Arg::Indexed(_, index)) => reg != index,
-            (Asl | Rol | Lsr | Ror | Inc | Dec, Arg::Mem(_) | Arg::Indexed(_, Reg::X)) => true,
-            (Inc | Dec, _) => false,
-            (Transfer(from, to), arg) => arg == Arg::None && (from == Reg::A) != (to == Reg::A),
-            (_, arg) => arg == Arg::None,
-        };
-        require(exists, || {
+        require(inst.exists(), || {
             format!("the 6502 has no {:?} {:?}", inst.op, inst.arg)
         })?;
     }
@@ -165,6 +148,7 @@ pub fn machine(code: &Code, results: &[Carrier], target: &Target) -> Verdict {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine;
     use std::collections::BTreeMap;
 
     #[test]

@@ -1,7 +1,7 @@
 //! Shifts and multiplication.
 
 use super::{Bytes, Lowering, zero_extend};
-use crate::byte::{Mem, Op as ByteOp};
+use crate::byte::{Cond, Exit, Mem, Op as ByteOp};
 use crate::machine::Loc;
 use crate::runtime::Helper;
 use crate::symbol::{Address, Byte, Kind};
@@ -15,6 +15,11 @@ const UNROLLED_ADDITIONS: usize = 14;
 const UNROLLED_ADDITIONS_WHEN_VERY_HOT: usize = 36;
 /// A multiplication that runs this often repays filling the table of squares.
 const VERY_HOT: f32 = 220.0;
+/// A product that runs this often comes from a table, if that has up to this many entries.
+const TABLED_RUNS: f32 = 60.0;
+const LARGEST_TABLE: u128 = 64;
+/// Fewer shifts and additions of a byte are as quick.
+const TABLED_STEPS: usize = 5;
 /// Wider numbers always use the compact helpers.
 pub const QUICK_WIDTH: usize = 4;
 
@@ -104,6 +109,18 @@ impl Lowering<'_> {
     }
 
     pub(super) fn shift_variable(&mut self, op: ByteOp, bytes: &[Byte], by: Byte) -> Bytes {
+        if self.is_lavish() && bytes.len() >= 4 && op != ByteOp::Sar {
+            // Whole bytes first.
+            let (whole, rest) = (
+                self.window(&[by], 3, 1)[0],
+                self.op(ByteOp::And, &[by, Byte::Imm(7)]),
+            );
+            let moved = self.times(whole, bytes, |_, bytes| match op {
+                ByteOp::Shl => [&[Byte::ZERO], &bytes[..bytes.len() - 1]].concat(),
+                _ => zero_extend(&bytes[1..], bytes.len()),
+            });
+            return self.times(rest, &moved, |this, bytes| this.chain(op, bytes, &[]));
+        }
         self.times(by, bytes, |this, bytes| this.chain(op, bytes, &[]))
     }
 
@@ -136,24 +153,11 @@ impl Lowering<'_> {
         if most >= places as i128 || bytes.len() > if self.is_lavish() { QUICK_WIDTH } else { 1 } {
             return None;
         }
-        let look_up = |i: usize| {
-            let shifted = (0..places).map(|by| if left { n << by } else { n >> by });
-            let table = Kind::Data {
-                bytes: shifted.map(|n| Byte::Imm((n >> (8 * i)) as u8)).collect(),
-                constant: true,
-                align: 1,
-            };
-            let way = if left { "left" } else { "right" };
-            let table = self
-                .symbols
-                .intern(&format!("mos_shifted_{way}_{n}_{places}_{i}"), table);
-            let mem = Mem {
-                reach: places as u8 - 1,
-                ..Mem::at(Loc::Fixed(Address::of(table)))
-            };
-            self.op(ByteOp::Load(mem), &[by])
-        };
-        Some((0..bytes.len()).map(look_up).collect())
+        let shifted: Vec<_> = (0..places)
+            .map(|by| if left { n << by } else { n >> by })
+            .collect();
+        let way = if left { "left" } else { "right" };
+        Some(self.look_up(&format!("mos_shifted_{way}_{n}"), &shifted, bytes.len(), by))
     }
 
     pub(super) fn shift_signed(&mut self, bytes: &[Byte], by: usize) -> Bytes {
@@ -217,6 +221,23 @@ impl Lowering<'_> {
         {
             return self.multiply_sizes([&a[..m], &b[..n]], count);
         }
+        if let Some(product) =
+            Byte::join(&b).and_then(|factor| self.look_up_product(inst, factor, count))
+        {
+            return product;
+        }
+        // A number that is read digit by digit is small for its first three.
+        let is_carried = self
+            .source
+            .def(inst.args[0])
+            .is_some_and(|def| matches!(def.op, Op::Phi(_)));
+        if self.is_lavish()
+            && is_carried
+            && Byte::join(&b) == Some(10)
+            && significant(&a[..count]).len() > 1
+        {
+            return self.times_ten(&a[..count]);
+        }
         // A small multiplicand leaves room for the first steps in one byte.
         if let (Some(range), Some(factor @ 2..256), 2) = (
             self.view(inst.args[0], inst.bits, false),
@@ -229,6 +250,71 @@ impl Lowering<'_> {
             return self.shift_left(&narrow, shift as usize, count);
         }
         self.multiply(&a, &b, count)
+    }
+
+    /// Takes a multiple of a small number, such as the start of a row, from a table for each byte.
+    fn look_up_product(&mut self, inst: &Inst, factor: u128, count: usize) -> Option<Bytes> {
+        let most = self.view(inst.args[0], inst.bits, false)?.hi as u128;
+        let digits = signed_digits(factor, 8 * count);
+        let steps = digits.first()?.0 % 8 + 2 * (digits.len() - 1);
+
+        if !self.is_lavish()
+            || self.source.tempo.runs(self.frequencies[self.from]) < TABLED_RUNS
+            || steps * count * count < TABLED_STEPS
+            || most >= LARGEST_TABLE
+            || count > 2
+        {
+            return None;
+        }
+        let index = self.bytes(inst.args[0], inst.bits)[0];
+        let multiples: Vec<_> = (0..=most).map(|n| n.wrapping_mul(factor)).collect();
+        Some(self.look_up(&format!("mos_times_{factor}"), &multiples, count, index))
+    }
+
+    /// The low `count` bytes of one of `numbers`.
+    fn look_up(&mut self, name: &str, numbers: &[u128], count: usize, index: Byte) -> Bytes {
+        let look_up = |i: usize| {
+            let table = Kind::Data {
+                bytes: numbers
+                    .iter()
+                    .map(|n| Byte::Imm((n >> (8 * i)) as u8))
+                    .collect(),
+                constant: true,
+                align: 1,
+            };
+            let table = self
+                .symbols
+                .intern(&format!("{name}_{}_{i}", numbers.len()), table);
+            let mem = Mem {
+                reach: (numbers.len() - 1) as u8,
+                ..Mem::at(Loc::Fixed(Address::of(table)))
+            };
+            self.op(ByteOp::Load(mem), &[index])
+        };
+        (0..count).map(look_up).collect()
+    }
+
+    /// Works in one byte while the product fits there.
+    fn times_ten(&mut self, a: &[Byte]) -> Bytes {
+        let ([wide, narrow, join], low) = (self.diamond(), self.new_block());
+        let zeros = vec![Byte::ZERO; a.len() - 1];
+        let [high, large] = [(); 2].map(|()| self.out.add_block(Exit::jump(wide, Vec::new())));
+        self.finish(Exit::branch(Cond::Ne, &a[1..], &zeros, high, low));
+        self.block = low;
+        self.finish(Exit::branch(
+            Cond::Less,
+            &a[..1],
+            &[Byte::Imm(26)],
+            narrow,
+            large,
+        ));
+        (self.out.blocks[high].rare, self.out.blocks[large].rare) = (true, true);
+        let [all, byte] = [(wide, a.len()), (narrow, 1)].map(|(side, count)| {
+            self.block = side;
+            let digits = signed_digits(10, 8);
+            zero_extend(&self.sum_of_shifts(&a[..count], &digits, 8), a.len())
+        });
+        self.merge([wide, narrow, join], &all, &byte)
     }
 
     /// Multiplies signed numbers without their signs, which would fill the high bytes with ones.

@@ -2,10 +2,10 @@
 
 use super::memory::Place;
 use super::{Bytes, Lowering};
-use crate::byte::{Cond, Op as ByteOp};
+use crate::byte::{Cond, Exit, Op as ByteOp};
 use crate::runtime::Helper;
 use crate::symbol::{Address, Byte};
-use crate::wide::{Inst, Value, byte_count};
+use crate::wide::{Inst, Op, Value, byte_count};
 
 /// Copies and fills of up to this many bytes take no more code than a loop.
 const UNROLLED_COPY: usize = 2;
@@ -57,11 +57,32 @@ impl Lowering<'_> {
 
     /// `bcmp` of fewer than 256 bytes.
     pub(super) fn short_runs_differ(&mut self, inst: &Inst) -> Byte {
-        let places = [0, 1].map(|i| self.unindexed(inst.args[i]));
-        self.any_below(self.bytes(inst.args[2], 16)[0], |this, index| {
-            let [a, b] = places.map(|place| this.read(&Place { index, ..place }, 0, false));
-            this.test(Cond::Ne, &[a], &[b])
-        })
+        let (count, runs) = (
+            self.bytes(inst.args[2], 16)[0],
+            [inst.args[0], inst.args[1]],
+        );
+        let diamond @ [found, none, _] = self.diamond();
+        // Most runs differ at once, and the first bytes may be reached without making a pointer.
+        let is_computed = |&run: &Value| self.source.def(run).is_some_and(|def| def.op == Op::Add);
+        let peels = self.is_lavish() && runs.iter().any(is_computed);
+        if peels {
+            let [some, same] = [(); 2].map(|()| self.new_block());
+            self.finish(Exit::branch(Cond::Ne, &[count], &[Byte::ZERO], some, none));
+            self.block = some;
+            let [a, b] = runs.map(|run| self.load(run, 1, false));
+            self.finish(Exit::branch(Cond::Ne, &a, &b, found, same));
+            self.block = same;
+        }
+        let places = runs.map(|run| self.unindexed(run));
+        self.search(
+            [Byte::Imm(peels.into()), count],
+            [found, none],
+            |this, index| {
+                let [a, b] = places.map(|place| this.read(&Place { index, ..place }, 0, false));
+                this.test(Cond::Ne, &[a], &[b])
+            },
+        );
+        self.merge(diamond, &[Byte::Imm(1)], &[Byte::ZERO])[0]
     }
 
     /// `memcmp`, in line unless the runs are long.
@@ -74,7 +95,9 @@ impl Lowering<'_> {
         };
         self.either(length[1], by_helper, |this| {
             this.first_order(length[0], count, |this, index| {
-                places.map(|place| this.read(&Place { index, ..place }, 0, false))
+                places
+                    .clone()
+                    .map(|place| this.read(&Place { index, ..place }, 0, false))
             })
         })
     }
@@ -147,7 +170,7 @@ impl Lowering<'_> {
                 && (self.is_hot() || to.address().is_some()) =>
             {
                 let (to, from) = (self.unindexed(to), fill.ok_or_else(|| self.unindexed(from)));
-                self.times(length[0], &[Byte::ZERO], |this, index| {
+                let step = |this: &mut Self, index: &[Byte]| {
                     let at = |place: Place| Place {
                         index: index[0],
                         ..place
@@ -155,7 +178,12 @@ impl Lowering<'_> {
                     let byte = from.unwrap_or_else(|from| this.read(&at(from), 0, volatile));
                     this.write(&at(to), 0, byte, volatile);
                     this.chain(ByteOp::Add, index, &[Byte::Imm(1)])
-                });
+                };
+                if self.is_lavish() {
+                    self.up_to(length[0], step);
+                } else {
+                    self.times(length[0], &[Byte::ZERO], step);
+                }
             }
             _ => {
                 let (helper, source) = match fill {

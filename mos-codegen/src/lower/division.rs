@@ -21,6 +21,13 @@ impl Lowering<'_> {
         {
             return remainder;
         }
+        if !signed && !quotient && self.is_lavish() && a.len() == 2 && Byte::join(&b) == Some(255) {
+            // 256 leaves 1, so the bytes may be added instead, as Fletcher's checksum relies on.
+            let sum = self.chain(ByteOp::Add, &[a[0], Byte::ZERO], &[a[1], Byte::ZERO]);
+            let sum = self.chain(ByteOp::Add, &sum[..1], &sum[1..]);
+            let is_whole = self.test(Cond::Eq, &sum, &b[..1]);
+            return self.choose(is_whole, &[Byte::ZERO], &sum);
+        }
         if !signed {
             return self.divide_unsigned(&a, &b, quotient);
         }
@@ -107,6 +114,21 @@ impl Lowering<'_> {
 
     fn divide_unsigned(&mut self, a: &[Byte], b: &[Byte], quotient: bool) -> Bytes {
         let (width, b) = (a.len().next_power_of_two(), significant(b));
+        // A wide divisor is most often small, and then takes a fifth of the time.
+        if self.is_lavish() && width == QUICK_WIDTH && b.len() > 2 && Byte::join(b).is_none() {
+            let is_wide = self.test(Cond::Ne, &b[1..], &vec![Byte::ZERO; b.len() - 1]);
+            let by = |count: usize| {
+                move |this: &mut Self| {
+                    zero_extend(&this.divide_by_helper(a, &b[..count], quotient), width)
+                }
+            };
+            return self.either(is_wide, by(b.len()), by(1));
+        }
+        self.divide_by_helper(a, b, quotient)
+    }
+
+    fn divide_by_helper(&mut self, a: &[Byte], b: &[Byte], quotient: bool) -> Bytes {
+        let width = a.len().next_power_of_two();
         let quick = self.is_hot() && width <= QUICK_WIDTH;
         let (helper, by) = match Byte::join(b) {
             Some(n) if n.is_power_of_two() && quotient => {

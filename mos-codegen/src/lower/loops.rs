@@ -29,31 +29,24 @@ impl Lowering<'_> {
         next
     }
 
-    /// 1 if `test` gives a flag that is not zero for some index below `count`, else 0.
-    pub(super) fn any_below(
-        &mut self,
-        count: Byte,
-        test: impl FnOnce(&mut Self, Byte) -> Byte,
-    ) -> Byte {
-        let diamond @ [found, none, _] = self.diamond();
-        self.search(count, [found, none], test);
-        self.merge(diamond, &[Byte::Imm(1)], &[Byte::ZERO])[0]
-    }
-
     /// -1, 0 or 1 in `width` bytes, by the first `pair` below `count` whose bytes differ.
     pub(super) fn first_order(
         &mut self,
         count: Byte,
         width: usize,
-        pair: impl FnOnce(&mut Self, Byte) -> [Byte; 2],
+        pair: impl Fn(&mut Self, Byte) -> [Byte; 2],
     ) -> Bytes {
         let (diamond @ [less, more, join], found) = (self.diamond(), self.new_block());
         let same = self
             .out
             .add_block(ByteExit::jump(join, Byte::split(0, width)));
-        self.search(count, [found, same], |this, index| {
+        self.search([Byte::ZERO, count], [found, same], |this, index| {
+            // Reading both again spares the loop a store.
+            let body = std::mem::replace(&mut this.block, found);
             let [a, b] = pair(this, index);
-            this.out.blocks[found].exit = ByteExit::branch(Cond::Less, &[a], &[b], less, more);
+            this.finish(ByteExit::branch(Cond::Less, &[a], &[b], less, more));
+            this.block = body;
+            let [a, b] = pair(this, index);
             this.test(Cond::Ne, &[a], &[b])
         });
         self.merge(
@@ -63,15 +56,15 @@ impl Lowering<'_> {
         )
     }
 
-    /// Goes to `found` at the first index below `count` for which `test` gives a flag that is not zero.
-    fn search(
+    /// Goes to `found` at the first index from `first` and below `count` for which `test` gives a flag that is not zero.
+    pub(super) fn search(
         &mut self,
-        count: Byte,
+        [first, count]: [Byte; 2],
         [found, none]: [usize; 2],
         test: impl FnOnce(&mut Self, Byte) -> Byte,
     ) {
         let [header, body, latch] = [(); 3].map(|()| self.new_block());
-        self.finish(ByteExit::jump(header, vec![Byte::ZERO]));
+        self.finish(ByteExit::jump(header, vec![first]));
         let params = self.out.fresh(1);
         let index = Byte::Val(params[0]);
         self.out.blocks[header].params = params;
@@ -88,6 +81,26 @@ impl Lowering<'_> {
         self.block = latch;
         let next = self.chain(ByteOp::Add, &[index], &[Byte::Imm(1)]);
         self.finish(ByteExit::jump(header, next));
+    }
+
+    /// Runs `step`, which gives the next index, on each index below `count`.
+    pub(super) fn up_to(&mut self, count: Byte, step: impl FnOnce(&mut Self, &[Byte]) -> Bytes) {
+        let [some, none, join] = self.diamond();
+        self.finish(ByteExit::branch(
+            Cond::Ne,
+            &[count],
+            &[Byte::ZERO],
+            some,
+            none,
+        ));
+        self.block = some;
+        self.repeat(vec![Byte::ZERO], |this, index| {
+            let next = step(this, &index);
+            let again = this.test(Cond::Ne, &next, &[count]);
+            (next, again)
+        });
+        self.finish(ByteExit::jump(join, Vec::new()));
+        self.block = join;
     }
 
     /// Applies `body` to `state` `count` times.

@@ -25,9 +25,13 @@ pub fn run(code: &mut Code, _: &[Carrier], target: &Target) {
                     .for_each(|loc| variables.entry(loc).or_default().needed = true),
                 Arg::Mem(loc @ Loc::Var(_)) => {
                     let variable = variables.entry(loc).or_default();
-                    let same = facts
-                        .equals(inst.arg)
-                        .filter(|arg| matches!(arg, Arg::Mem(Loc::Var(_) | Loc::Fixed(_))));
+                    let same = facts.equals(inst.arg).filter(|&arg| match arg {
+                        Arg::Mem(loc) => !matches!(loc, Loc::Slot(_)),
+                        Arg::Indexed(..) | Arg::Indirect(_) => {
+                            code.tempo.has_room() && super::Inst { arg, ..inst }.exists()
+                        }
+                        _ => false,
+                    });
                     if let (super::Op::Store(_), None) = (inst.op, inst.guard) {
                         variable.gain += cost(inst);
                     } else if let Some(arg) = same.min().filter(|_| !inst.writes_memory()) {

@@ -175,6 +175,27 @@ impl Inst {
         Self::new(op, Arg::None)
     }
 
+    /// Whether the 6502 has this instruction.
+    pub fn exists(self) -> bool {
+        use Op::*;
+        let through_a = matches!(
+            self.op,
+            Load(Reg::A) | Store(Reg::A) | Compare(Reg::A) | Adc | Sbc | And | Ora | Eor
+        );
+        match (self.op, self.arg) {
+            (_, Arg::Indexed(_, Reg::A)) | (Store(_), Arg::Imm(_)) => false,
+            (_, arg) if through_a => arg != Arg::None,
+            (Load(_) | Store(_) | Compare(_), arg @ (Arg::None | Arg::Imm(_) | Arg::Mem(_))) => {
+                arg != Arg::None
+            }
+            (Load(reg), Arg::Indexed(_, index)) => reg != index,
+            (Asl | Rol | Lsr | Ror | Inc | Dec, Arg::Mem(_) | Arg::Indexed(_, Reg::X)) => true,
+            (Inc | Dec, _) => false,
+            (Transfer(from, to), arg) => arg == Arg::None && (from == Reg::A) != (to == Reg::A),
+            (_, arg) => arg == Arg::None,
+        }
+    }
+
     pub fn writes_memory(self) -> bool {
         matches!(self.op, Op::Store(_) | Op::Inc | Op::Dec)
             || matches!(self.op, Op::Asl | Op::Rol | Op::Lsr | Op::Ror) && self.arg != Arg::None

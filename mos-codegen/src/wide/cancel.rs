@@ -4,7 +4,7 @@
 
 use super::linear::Linear;
 use super::ranges::Ranges;
-use super::{Function, Inst, Op, Value, simplify};
+use super::{Function, Inst, Op, Pred, Value, simplify};
 use crate::graph::Graph;
 use crate::symbol::Sym;
 use crate::wide::interval::Interval;
@@ -14,6 +14,113 @@ use std::collections::BTreeMap;
 const MOST_PAIRS: usize = 8;
 
 pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
+    if function.tempo.has_room() {
+        thaw_sums(function);
+    }
+    shorten(function, results);
+    if function.tempo.has_room() {
+        drop_remainders(function, results);
+    }
+}
+
+/// Makes each sum that only has an interval attached to it that sum again.
+fn thaw_sums(function: &mut Function) {
+    for reg in function.placed_regs().collect::<Vec<_>>() {
+        let inst = &function.insts[reg];
+        if inst.op == Op::Freeze
+            && let Some(sum) = function
+                .def(inst.args[0])
+                .filter(|sum| matches!(sum.op, Op::Add | Op::Sub) && sum.bits == 16)
+        {
+            function.insts[reg] = Inst {
+                range: inst.range.or(sum.range),
+                ..sum.clone()
+            };
+        }
+    }
+}
+
+/// Works out what is left of a slice from its end where it is needed, instead of keeping it up to date.
+fn drop_remainders(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
+    let old = function.clone();
+    let (graph, ranges) = (
+        old.graph(),
+        std::cell::LazyCell::new(|| Ranges::new(&old, results)),
+    );
+    let (frequencies, mut moved) = (old.frequencies(&graph), Vec::new());
+    for &block in &graph.order {
+        let mut words = old.phis(block);
+        words.retain(|&phi| old.insts[phi].bits == 16);
+        let pairs = words
+            .iter()
+            .flat_map(|&a| words.iter().map(move |&b| (a, b)));
+        for (position, left) in pairs.filter(|&(a, b)| a != b) {
+            let pair = [position, left].map(Value::Reg);
+            if moved.contains(&position)
+                || moved.contains(&left)
+                || !shrinks(&old, pair[1], &mut Vec::new())
+            {
+                continue;
+            }
+            let Some(total) = steady_total(&old, &graph, pair) else {
+                continue;
+            };
+            let [spread, range] =
+                pair.map(|phi| ranges.at(phi, 16, block).unwrap_or(Interval::full(16)));
+            if total.terms.values().any(|&factor| factor != 1)
+                || range.span() < 256 && spread.span() > 255
+            {
+                continue;
+            }
+            // The total is made once, as early as its terms allow.
+            let made = total.terms.keys().filter_map(|&term| match term {
+                Value::Reg(reg) => old.block_of(reg),
+                _ => None,
+            });
+            let home = made.max_by_key(|&at| graph.rank[at]).unwrap_or(0);
+            if 2.0 * frequencies[home] > frequencies[block] {
+                continue;
+            }
+            let constant = Value::Int(total.constant.cast_unsigned().into());
+            let end = total.terms.keys().fold(constant, |sum, &term| {
+                function.append(home, Inst::new(Op::Add, vec![term, sum], 16))
+            });
+            for test in function.insts.iter_mut().filter(|test| {
+                matches!(test.op, Op::Cmp(Pred::Eq | Pred::Ne))
+                    && test.args == [pair[1], Value::Int(0)]
+            }) {
+                test.args = vec![pair[0], end];
+            }
+            function.insts[left] = Inst {
+                range: Some(range),
+                ..Inst::new(Op::Sub, vec![end, pair[0]], 16)
+            };
+            if function.insts[position].range.is_none() {
+                function.insts[position].range = Some(spread);
+            }
+            moved.extend([position, left]);
+        }
+        function.put_phis_first(block);
+    }
+    simplify::fold(function);
+}
+
+/// Whether something is taken from a phi, or from one that it comes from.
+fn shrinks(function: &Function, value: Value, seen: &mut Vec<Value>) -> bool {
+    let Some(def) = function.def(value).filter(|_| !seen.contains(&value)) else {
+        return false;
+    };
+    seen.push(value);
+    match (&def.op, &def.args[..]) {
+        (Op::Phi(_), args) => args.iter().any(|&arg| shrinks(function, arg, seen)),
+        (Op::Sub, &[whole, _]) | (Op::Add, &[whole, Value::Int(0x8000..)]) => {
+            !def.in_bounds && phi_block(function, whole).is_some()
+        }
+        _ => false,
+    }
+}
+
+fn shorten(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     let graph = function.graph();
     let regs = function.placed_regs();
     let shorter: Vec<_> = regs

@@ -1,10 +1,11 @@
 //! Treats the fields of a variable whose address goes nowhere as variables of their own.
 
 use super::interval::Interval;
+use super::ranges::Ranges;
 use super::survey::{self, Access, Manner};
 use super::{Function, Inst, Module, Op, Value, mask, pieces, simplify};
 use crate::calls::CallGraph;
-use crate::symbol::{Kind, Sym};
+use crate::symbol::{Address, Kind, Sym};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Results = BTreeMap<Sym, Interval>;
@@ -80,6 +81,78 @@ pub fn promote(module: &mut Module, calls: &CallGraph, results: &Results) -> boo
     !changed.is_empty()
 }
 
+/// Does the same for the words beside an array, if no index can reach them once they are values.
+///
+/// A length is bounded only if the array's elements cannot overwrite it, and they cannot only if it is bounded.
+/// Up to the first access that reached a word, both programs would run alike, so the new one may prove that none does.
+pub fn promote_on_trial(module: &mut Module, calls: &CallGraph, results: &Results) -> bool {
+    let mut changed = false;
+    if !module
+        .functions
+        .values()
+        .any(|function| function.tempo.has_room())
+    {
+        return false;
+    }
+    for (local, accesses) in survey::run(module, calls, results, false) {
+        let owner = accesses[0].function;
+        let old = &module.functions[&owner];
+        if !old.tempo.has_room()
+            || !old.locals.contains(&local)
+            || accesses.iter().any(|access| access.function != owner)
+        {
+            continue;
+        }
+        let is_word = |access: &Access| is_field(access) && inst(module, access).arg_bits == 16;
+        let loads = accesses
+            .iter()
+            .filter(|access| is_word(access) && !access.writes);
+        let words: BTreeMap<_, _> = loads.map(|load| (load.offset, load.span)).collect();
+        let mut trials = Vec::new();
+        for span in words.into_values() {
+            let is_own = |access: &&Access| match access.manner {
+                Manner::Fill => {
+                    access.span.overlap(span) == Some(span)
+                        && matches!(inst(module, access).args[1], Value::Int(_))
+                }
+                _ => is_word(access) && access.span == span,
+            };
+            let touching = accesses
+                .iter()
+                .filter(|access| access.span.overlap(span).is_some());
+            let (own, others): (Vec<_>, Vec<_>) = touching.partition(is_own);
+            if !others.is_empty() && others.iter().all(|other| !other.terms.is_empty()) {
+                trials.push((
+                    span,
+                    own.iter().map(|access| access.reg).collect::<Vec<_>>(),
+                ));
+            }
+        }
+        if trials.is_empty() {
+            continue;
+        }
+        let (old, function) = (old.clone(), module.function(owner));
+        for (_, own) in &trials {
+            keep_in_values(function, own, 16, false);
+        }
+        (0..4).for_each(|_| simplify::fold(function));
+        super::twins::run(function);
+        let left = survey::of_objects(module, calls, results, |object| object == local);
+        let reaches = |access: &Access| {
+            let mut trials = trials.iter();
+            trials.any(|(span, own)| {
+                !own.contains(&access.reg) && access.span.overlap(*span).is_some()
+            })
+        };
+        if left.values().flatten().any(reaches) {
+            *module.function(owner) = old;
+        } else {
+            changed = true;
+        }
+    }
+    changed
+}
+
 /// Replaces these loads by what these stores and fills wrote, with a phi at every join.
 fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32, keeps_stores: bool) {
     let graph = function.graph();
@@ -118,23 +191,51 @@ fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32, keeps_
     }
 }
 
-/// Stores only the low byte of a word that is always read as less than 256.
+/// Stores only the low byte of a word that is always read as less than 256, or whose high byte only ever gets 0.
 pub fn narrow_stores(module: &mut Module, calls: &CallGraph, results: &Results) {
-    for accesses in survey::run(module, calls, results, false).into_values() {
-        for store in accesses
-            .iter()
-            .filter(|access| is_field(access) && access.writes)
-        {
-            let mut reads = accesses
+    for (object, accesses) in survey::run(module, calls, results, false) {
+        let stores = accesses.iter().filter(|access| {
+            is_field(access) && access.writes && inst(module, access).arg_bits == 16
+        });
+        let words: BTreeMap<_, _> = stores.map(|store| (store.offset, store.span)).collect();
+        for span in words.into_values() {
+            let touching = accesses
                 .iter()
-                .filter(|read| !read.writes && read.span.overlap(store.span).is_some());
-            let is_small = |read: &Access| {
-                let range = inst(module, read).range;
-                is_field(read)
-                    && read.span == store.span
-                    && range.is_some_and(|range| range.lo >= 0 && range.hi < 256)
+                .filter(|access| access.span.overlap(span).is_some());
+            let (writes, reads): (Vec<_>, Vec<_>) = touching.partition(|access| access.writes);
+            let is_own = |access: &Access| {
+                is_field(access) && access.span == span && inst(module, access).arg_bits == 16
             };
-            if inst(module, store).arg_bits == 16 && reads.all(is_small) {
+            let is_byte = |range: Option<Interval>| {
+                range.is_some_and(|range| range.lo >= 0 && range.hi < 256)
+            };
+            let reads_byte = |read: &&Access| is_own(read) && is_byte(inst(module, read).range);
+            let writes_byte = |write: &&Access| {
+                let (function, value) = (
+                    &module.functions[&write.function],
+                    inst(module, write).args[1],
+                );
+                write.manner == Manner::Fill && value == Value::Int(0)
+                    || is_own(write)
+                        && function.tempo.has_room()
+                        && is_byte(Ranges::new(function, results).at(value, 16, write.block))
+            };
+            let owner = module
+                .functions
+                .iter()
+                .find(|(_, function)| function.locals.contains(&object));
+            let owner = owner.map(|(&sym, _)| sym);
+            let own: Vec<_> = writes.iter().filter(|write| is_own(write)).collect();
+            if !reads.iter().all(reads_byte) {
+                let Some(owner) = owner.filter(|_| writes.iter().all(writes_byte)) else {
+                    continue;
+                };
+                let high = Address::of(object).plus(span.hi as u16);
+                let owner = module.function(owner);
+                let clear = owner.add(Inst::store(high.into(), Value::Int(0), 8));
+                owner.blocks[0].insts.insert(0, clear);
+            }
+            for store in own {
                 let function = module.function(store.function);
                 let low = Inst::new(Op::Resize, vec![function.insts[store.reg].args[1]], 8);
                 let low = function.insert_before(
@@ -144,10 +245,8 @@ pub fn narrow_stores(module: &mut Module, calls: &CallGraph, results: &Results) 
                         ..low
                     },
                 );
-                (
-                    function.insts[store.reg].args[1],
-                    function.insts[store.reg].arg_bits,
-                ) = (low, 8);
+                let store = &mut function.insts[store.reg];
+                (store.args[1], store.arg_bits) = (low, 8);
             }
         }
     }

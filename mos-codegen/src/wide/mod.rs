@@ -27,6 +27,7 @@ mod planes;
 mod pointers;
 mod quotients;
 pub mod ranges;
+mod records;
 mod returns;
 mod short;
 pub mod simplify;

@@ -4,7 +4,7 @@
 
 use super::interval::Interval;
 use super::ranges::Ranges;
-use super::{Function, Inst, Op, Pred, Value};
+use super::{Function, Inst, Op, Pred, Value, survey};
 use crate::symbol::{Address, Sym, Symbols};
 use std::collections::BTreeMap;
 
@@ -12,6 +12,9 @@ use std::collections::BTreeMap;
 type Bases = BTreeMap<usize, Value>;
 
 pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>, symbols: &Symbols) {
+    if function.tempo.has_room() {
+        find_in_bounds(function, results, symbols);
+    }
     rebase(function, results, symbols, &[], false);
     let starts = loop_starts(function);
     if !starts.is_empty() {
@@ -19,6 +22,29 @@ pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>, symbols: 
     }
     if function.tempo.is_fast() {
         rebase(function, results, symbols, &[], true);
+    }
+}
+
+/// Marks the steps that intervals keep inside an object, where LLVM no longer promises it, as in `last`.
+fn find_in_bounds(function: &mut Function, results: &BTreeMap<Sym, Interval>, symbols: &Symbols) {
+    let ranges = std::cell::LazyCell::new(|| Ranges::new(function, results));
+    let stays = |(block, reg): (usize, usize)| {
+        let pointer = Some(Value::Reg(reg)).filter(|_| !function.insts[reg].in_bounds)?;
+        let size = symbols[function.object(pointer)?].size()? as i128;
+        let (offset, terms) = survey::parts(function, pointer);
+        let start = Interval::exactly(offset.into());
+        let sum = terms.iter().try_fold(start, |sum, &term| {
+            Some(sum.plus(ranges.at(term, 16, block)?))
+        })?;
+        (function.insts[reg].bits == 16 && sum.unsigned(16).hi <= size).then_some(reg)
+    };
+    let mut found: Vec<_> = function.placed_in_blocks().filter_map(stays).collect();
+    found.sort_unstable();
+    for reg in found {
+        let from = function.insts[reg].args[0];
+        let is_inside = from.address().is_some_and(|from| from.offset == 0)
+            || function.def(from).is_some_and(|def| def.in_bounds);
+        function.insts[reg].in_bounds = is_inside;
     }
 }
 

@@ -3,8 +3,8 @@
 use super::interval::Interval;
 use super::{
     Module, arguments, blank, cancel, cells, checks, conditions, contents, fields, fills, indexes,
-    induction, inline, lockstep, parts, planes, pointers, returns, short, simplify, speeds,
-    statics, turns, unroll,
+    induction, inline, lockstep, parts, planes, pointers, records, returns, short, simplify,
+    speeds, statics, thread, turns, unroll,
 };
 use crate::calls::CallGraph;
 use crate::options::{Options, Plan};
@@ -229,4 +229,22 @@ fn sole_entry(module: &Module, calls: &CallGraph) -> Option<Sym> {
         .values()
         .any(|callees| callees.contains(&main));
     (module.symbols[main].name == "main" && exported.next().is_none() && !called).then_some(main)
+}
+
+pub fn promote_lengths(unit: &mut Unit) {
+    unit.simplified &= !fields::promote_on_trial(&mut unit.module, &unit.calls, &unit.results);
+}
+
+pub fn thread_states(unit: &mut Unit) {
+    for function in unit.module.functions.values_mut() {
+        if function.tempo.has_room() {
+            unit.simplified &= !thread::through_headers(function, &unit.results);
+        }
+    }
+}
+
+pub fn split_records(unit: &mut Unit) {
+    if unit.plan == Plan::Speed {
+        records::run(&mut unit.module, &unit.calls, &unit.results);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::interval::Interval;
 use super::survey::{self, Access, Manner};
-use super::{Function, Inst, Module, Op, Value, simplify};
+use super::{Block, Exit, Function, Inst, Module, Op, Pred, Value, simplify};
 use crate::calls::CallGraph;
 use crate::symbol::Sym;
 use std::collections::{BTreeMap, BTreeSet};
@@ -80,6 +80,77 @@ pub fn copy_by_value(function: &mut Function, reg: usize) {
         let value = function.insert_before(reg, Inst::load(from, bits));
         function.insts[reg] = Inst::store(to, value, bits);
     }
+}
+
+/// Turns a `memcpy` between fixed places into a loop that copies `stride` bytes on each turn, and a copy of the rest.
+pub fn copy_by_loop(function: &mut Function, reg: usize, stride: usize) -> Option<()> {
+    let &[Value::Addr(to), Value::Addr(from), Value::Int(count), _] = &function.insts[reg].args[..]
+    else {
+        return None;
+    };
+    let (block, bits, turns) = (
+        function.block_of(reg)?,
+        8 * stride as u32,
+        count / stride as u128,
+    );
+    let [header, body, rest] = [0, 1, 2].map(|i| function.blocks.len() + i);
+    function.rename_source(block, rest);
+    let own = &mut function.blocks[block];
+    let at = own.insts.iter().position(|&other| other == reg)?;
+    let (mut insts, exit) = (
+        own.insts.split_off(at),
+        std::mem::replace(&mut own.exit, Exit::Jump(header)),
+    );
+    let done = turns * stride as u128;
+    insts.retain(|&other| other != reg || done < count);
+    let empty = || Block {
+        insts: Vec::new(),
+        exit: Exit::Jump(header),
+    };
+    function
+        .blocks
+        .extend([empty(), empty(), Block { insts, exit }]);
+    function.insts[reg].args[..3].copy_from_slice(&[
+        to.plus(done as u16).into(),
+        from.plus(done as u16).into(),
+        Value::Int(count - done),
+    ]);
+    if done < count {
+        copy_by_value(function, reg);
+    }
+
+    let phi = function.insts.len();
+    let index = function.append(header, Inst::new(Op::Phi(Vec::new()), Vec::new(), 16));
+    let more = Inst::new(
+        Op::Cmp(Pred::Less { signed: false }),
+        vec![index, Value::Int(turns)],
+        1,
+    );
+    let more = function.append(
+        header,
+        Inst {
+            arg_bits: 16,
+            ..more
+        },
+    );
+    function.blocks[header].exit = Exit::Branch(more, body, rest);
+    let mut emit = |inst| function.append(body, inst);
+    let offset = emit(Inst::new(
+        Op::Mul,
+        vec![index, Value::Int(stride as u128)],
+        16,
+    ));
+    let [to, from] = [to, from].map(|base| {
+        emit(Inst {
+            in_bounds: true,
+            ..Inst::new(Op::Add, vec![base.into(), offset], 16)
+        })
+    });
+    let element = emit(Inst::load(from, bits));
+    emit(Inst::store(to, element, bits));
+    let next = emit(Inst::new(Op::Add, vec![index, Value::Int(1)], 16));
+    function.insts[phi].set_inputs(vec![(block, Value::Int(0)), (body, next)]);
+    Some(())
 }
 
 /// Replaces a load or store at a fixed address by one for each piece between two of `ends`.

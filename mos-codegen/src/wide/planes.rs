@@ -48,6 +48,7 @@ pub fn run(module: &mut Module, calls: &CallGraph, results: &BTreeMap<Sym, Inter
         .functions
         .values_mut()
         .for_each(copy_elements_by_value);
+    copy_arrays_by_loops(module, calls, results);
     let mut known = Known::new();
     for (object, mut accesses) in survey::run(module, calls, results, false) {
         let fills: Vec<_> = accesses
@@ -144,6 +145,50 @@ fn copy_elements_by_value(function: &mut Function) {
     }
 }
 
+/// Fast code copies a whole array an element at a time, so that the two ends may lie differently.
+fn copy_arrays_by_loops(module: &mut Module, calls: &CallGraph, results: &BTreeMap<Sym, Interval>) {
+    let is_copy = |function: &Function, inst: &Inst| {
+        function.tempo.has_room()
+            && inst.op == Op::Intrinsic("memcpy".into())
+            && matches!(
+                inst.args[..],
+                [Value::Addr(_), Value::Addr(_), Value::Int(_), Value::Int(0)]
+            )
+    };
+    if !module
+        .functions
+        .values()
+        .any(|function| function.placed().any(|(_, inst)| is_copy(function, inst)))
+    {
+        return;
+    }
+    for accesses in survey::run(module, calls, results, false).into_values() {
+        for copy in accesses.iter().filter(|copy| copy.writes) {
+            let function = &module.functions[&copy.function];
+            if !is_copy(function, &function.insts[copy.reg]) || first_value(module, copy).is_some()
+            {
+                continue;
+            }
+            let indexed = accesses
+                .iter()
+                .filter(|other| !other.terms.is_empty() && other.span.overlap(copy.span).is_some());
+            let divisors = indexed.clone().flat_map(|other| {
+                other
+                    .terms
+                    .iter()
+                    .map(|&term| divisor(&module.functions[&other.function], term))
+            });
+            let stride = divisors.fold(0, gcd) as usize;
+            if (2..=LARGEST_ELEMENT as usize).contains(&stride)
+                && (2..256).contains(&(copy.count / stride))
+                && indexed.clone().all(|other| other.manner == Manner::Plain)
+            {
+                pieces::copy_by_loop(module.function(copy.function), copy.reg, stride);
+            }
+        }
+    }
+}
+
 /// Changes nothing unless intervals show that every new index is exact. Returns whether they do.
 fn split(
     module: &mut Module,
@@ -177,20 +222,30 @@ fn split(
     true
 }
 
-/// Replaces a load or store by one for each byte.
 fn rewrite(function: &mut Function, quotients: &mut Quotients, array: &Array, access: &Access) {
-    let (reg, old) = (access.reg, function.insts[access.reg].clone());
     let index = quotients.index(function, access);
-    let mut whole = Value::Undef;
-    for byte in 0..access.count {
-        let mut before = |inst| function.insert_before(reg, inst);
+    bytewise(function, access.reg, access.count, |byte| {
         let plane =
             Address::of(array.object).plus(array.place(access.offset + byte as i128) as u16);
-        let address = before(Inst {
+        Inst {
             in_bounds: true,
             ..Inst::new(Op::Add, vec![plane.into(), index], 16)
-        });
-        if access.count == 1 {
+        }
+    });
+}
+
+/// Replaces a load or store by one for each byte.
+pub fn bytewise(
+    function: &mut Function,
+    reg: usize,
+    count: usize,
+    address: impl Fn(usize) -> Inst,
+) {
+    let (old, mut whole) = (function.insts[reg].clone(), Value::Undef);
+    for byte in 0..count {
+        let mut before = |inst| function.insert_before(reg, inst);
+        let address = before(address(byte));
+        if count == 1 {
             function.insts[reg].args[0] = address;
             return;
         } else if let Op::Store { .. } = old.op {

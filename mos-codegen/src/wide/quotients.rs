@@ -61,8 +61,60 @@ pub fn exact_divisor(function: &Function, ranges: &Ranges, value: Value) -> i128
     }
 }
 
+/// The word that a byte is the low half of, if LLVM has only narrowed a difference of offsets.
+fn widened(function: &mut Function, before: usize, byte: Value) -> Option<Value> {
+    let Some(inst) = function.def(byte).cloned() else {
+        return matches!(byte, Value::Int(_)).then_some(byte);
+    };
+    match inst.op {
+        Op::Resize if inst.arg_bits == 16 => Some(inst.args[0]),
+        Op::Sub => {
+            let args = vec![
+                widened(function, before, inst.args[0])?,
+                widened(function, before, inst.args[1])?,
+            ];
+            Some(function.insert_before(before, Inst::new(Op::Sub, args, 16)))
+        }
+        _ => None,
+    }
+}
+
+/// Makes a division of bytes one of words again, where `cancel` can then remove it.
+fn widen_divisions(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
+    for (block, reg) in function.placed_in_blocks().collect::<Vec<_>>() {
+        let old = function.insts[reg].clone();
+        let (stride, byte) = match (&old.op, &old.args[..], old.bits) {
+            (Op::Div { signed: false }, &[byte, Value::Int(n @ 2..)], 8) => (n as i128, byte),
+            (Op::Shr { signed: false }, &[byte, Value::Int(by @ 1..8)], 8) => (1 << by, byte),
+            _ => continue,
+        };
+        let Some(word) = widened(function, reg, byte) else {
+            continue;
+        };
+        let is_byte = || {
+            Ranges::new(function, results)
+                .at(word, 16, block)
+                .is_some_and(|range| range.lo >= 0 && range.hi < 256)
+        };
+        if function.def(byte).is_some_and(|def| def.op == Op::Sub)
+            && divisor(function, word) % stride == 0
+            && is_byte()
+        {
+            let quotient =
+                function.insert_before(reg, Inst::new(old.op, vec![word, old.args[1]], 16));
+            function.insts[reg] = Inst {
+                arg_bits: 16,
+                ..Inst::new(Op::Resize, vec![quotient], 8)
+            };
+        }
+    }
+}
+
 /// Removes the division by which an iterator finds how many elements are left.
 pub fn cancel(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
+    if function.tempo.is_fast() {
+        widen_divisions(function, results);
+    }
     let ranges = std::cell::LazyCell::new(|| Ranges::new(function, results));
     let exact = |(block, reg): (usize, usize)| {
         let inst = Some(&function.insts[reg]).filter(|inst| inst.bits == 16)?;

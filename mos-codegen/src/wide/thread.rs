@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const LARGEST_JOIN: usize = 2;
 const LARGEST_JOIN_WHEN_FAST: usize = 8;
 const ROUNDS: usize = 4;
+const MOST_HEADERS: usize = 8;
 
 /// A way into a join.
 struct Way<'a> {
@@ -89,6 +90,75 @@ fn is_candidate(function: &Function, graph: &Graph, join: usize) -> bool {
         && block.insts.iter().map(size).sum::<usize>() <= limit
 }
 
+/// Does the same at the head of a loop that tests its state, as those over `Peekable` and `split` do.
+///
+/// Returns whether any changed.
+pub fn through_headers(function: &mut Function, results: &BTreeMap<Sym, Interval>) -> bool {
+    (0..MOST_HEADERS)
+        .take_while(|_| through_a_header(function, results).is_some())
+        .count()
+        > 0
+}
+
+fn through_a_header(function: &mut Function, results: &BTreeMap<Sym, Interval>) -> Option<()> {
+    let graph = function.graph();
+    let ranges = std::cell::LazyCell::new(|| Ranges::new(function, results));
+    let tests_state = |&join: &usize| {
+        let tested = function.blocks[join].exit.value();
+        let compared = function
+            .def(tested.unwrap_or(Value::Undef))
+            .filter(|def| matches!(def.op, Op::Cmp(_)));
+        let state = compared.map(|test| test.args[0]).or(tested);
+        let is_state = |phi: usize| {
+            let inst = &function.insts[phi];
+            state == Some(Value::Reg(phi))
+                && inst.bits <= 8
+                && !inst
+                    .args
+                    .iter()
+                    .any(|&arg| function.def(arg).is_some_and(|def| def.adds()))
+        };
+        function.phis(join).into_iter().any(is_state)
+            && inline::size_of_blocks(function, [join].into_iter()) <= LARGEST_JOIN_WHEN_FAST
+    };
+    let threaded = graph
+        .loops()
+        .iter()
+        .map(|l| l.header)
+        .filter(tests_state)
+        .find_map(|join| {
+            let mut groups: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
+            for &from in &graph.preds[join] {
+                let way = Way {
+                    function,
+                    ranges: &ranges,
+                    from,
+                    join,
+                };
+                if let Some(side) = way.side() {
+                    groups.entry(side).or_default().insert(from);
+                }
+            }
+            groups.first_key_value()?;
+            let mut trial = function.clone();
+            for (side, ways) in groups {
+                bypass(&mut trial, &ways, join, side);
+            }
+            tidy(&mut trial);
+            trial.graph().is_reducible().then_some(trial)
+        })?;
+    *function = threaded;
+    run(function, results);
+    Some(())
+}
+
+fn tidy(function: &mut Function) {
+    function.prune();
+    simplify::fold(function);
+    simplify::fold(function);
+    function.join_chains();
+}
+
 pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     for _ in 0..ROUNDS {
         let graph = function.graph();
@@ -118,10 +188,7 @@ pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
         for ((join, side), ways) in groups {
             bypass(function, &ways, join, side);
         }
-        function.prune();
-        simplify::fold(function);
-        simplify::fold(function);
-        function.join_chains();
+        tidy(function);
     }
 }
 

@@ -3,6 +3,7 @@
 //! All are taken to be equal until a turn of their loop shows otherwise.
 
 use super::{Exit, Function, Op, Pred, Value, simplify};
+use crate::graph::Graph;
 use std::collections::BTreeMap;
 
 /// The phi that is known to equal a constant on the way from one block to another. LLVM names either.
@@ -27,8 +28,50 @@ fn tested_equal(
     holds.then(|| test.args[0]).filter(is_phi)
 }
 
+/// Where a phi is another value on every way in, it stands for that value from there on, with what each way has tested.
+fn prefer_tested(function: &mut Function, graph: &Graph) {
+    for (block, phi) in graph
+        .order
+        .iter()
+        .flat_map(|&block| {
+            function
+                .phis(block)
+                .into_iter()
+                .map(move |phi| (block, phi))
+        })
+        .collect::<Vec<_>>()
+    {
+        let inst = &function.insts[phi];
+        let source = |&(from, value): &(usize, Value)| {
+            tested_equal(function, from, block, value, inst.bits).unwrap_or(value)
+        };
+        let sources: Vec<_> = inst.inputs().iter().map(source).collect();
+        let Some(&old @ Value::Reg(reg)) = sources.first() else {
+            continue;
+        };
+        let is_above = function
+            .block_of(reg)
+            .is_none_or(|at| at != block && graph.dominates(at, block));
+        if !is_above || sources.iter().any(|&other| other != old) {
+            continue;
+        }
+        let is_below = |other: usize| graph.reachable(other) && graph.dominates(block, other);
+        for (at, user) in function.placed_in_blocks().collect::<Vec<_>>() {
+            let inputs = function.insts[user].inputs();
+            for (i, arg) in function.insts[user].args.iter_mut().enumerate() {
+                if *arg == old && is_below(inputs.get(i).map_or(at, |input| input.0)) {
+                    *arg = Value::Reg(phi);
+                }
+            }
+        }
+    }
+}
+
 pub fn run(function: &mut Function) {
     let graph = function.graph();
+    if function.tempo.has_room() {
+        prefer_tested(function, &graph);
+    }
     // The first value that is known to equal each, or `None` while nothing is known.
     let mut firsts: Vec<Option<Value>> = (0..function.insts.len())
         .map(|reg| Some(Value::Reg(reg)))

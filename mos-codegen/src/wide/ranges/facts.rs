@@ -69,6 +69,9 @@ impl Ranges<'_> {
             (&[source, Value::Int(n)], Pred::Ne) if def.adds() => {
                 Fact::Holds(pred, source, Value::Int(limit.wrapping_sub(n) & mask(bits)))
             }
+            (&[source, _], Pred::Ne) if limit == 0 && matches!(def.op, Op::Mul | Op::Shl) => {
+                Fact::Holds(pred, source, Value::Int(0))
+            }
             (&[source, Value::Int(n)], _) if def.adds() => {
                 Fact::Within(source, within.shifted(-(n as i128)).wrapped(bits))
             }

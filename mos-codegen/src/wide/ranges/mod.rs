@@ -28,7 +28,7 @@ pub struct Ranges<'a> {
     /// For a counter that rises until it equals a limit: that limit, and its step.
     limits: Vec<Cell<Option<(Value, i128)>>>,
     /// For a phi that never passes a value, that value.
-    ceilings: Vec<Option<Value>>,
+    ceilings: Vec<Option<ceilings::Ceiling>>,
     /// What is certain on entry to each block.
     facts: Vec<Vec<Fact>>,
     results: &'a BTreeMap<Sym, Interval>,
@@ -189,7 +189,10 @@ impl<'a> Ranges<'a> {
         let range = ranges.reduce(|a, b| a.union(b, inst.bits))?;
         self.limits[reg].set(None);
         let below_ceiling = || {
-            let end = self.ceilings[reg]?;
+            let end = self.ceilings[reg]
+                .as_ref()
+                .filter(|ceiling| self.holds(ceiling))?
+                .end;
             let most = self.query(end, inst.bits, &self.facts[block], 1)?;
             self.limits[reg].set(Some((end, 1)));
             Some(Interval::up_to(most.unsigned(inst.bits).hi))

@@ -77,7 +77,16 @@ impl Ranges<'_> {
                     },
                 }
             }
-            Op::And => Interval::up_to(view(0, false)?.hi.min(view(1, false)?.hi)),
+            Op::And => {
+                let (a, mask) = (view(0, false)?, view(1, false)?);
+                let keeps_low_bits = mask.span() == 0 && mask.hi & (mask.hi + 1) == 0;
+                match a.lo & !mask.hi {
+                    dropped @ 1.. if keeps_low_bits && dropped == a.hi & !mask.hi => {
+                        a.shifted(-dropped)
+                    }
+                    _ => Interval::up_to(a.hi.min(mask.hi)),
+                }
+            }
             Op::Or | Op::Xor => {
                 let (a, b) = (view(0, false)?, view(1, false)?);
                 let lo = if inst.op == Op::Or { a.lo.max(b.lo) } else { 0 };

@@ -7,6 +7,7 @@ mod float;
 mod program;
 mod statement;
 mod table;
+mod text;
 mod types;
 
 use crate::rig::{self, Loaded};

@@ -24,6 +24,9 @@ fn note_wide(mut value: u128) { while value != 0 { note(value as u32); value >>=
 
 /// With [`SUPPORT`], a module with `pub fn run() -> u32`. Its arithmetic wraps, as in a release build.
 pub fn generate(seed: u64) -> String {
+    if seed / (3 * super::BATCH) % 10 == 1 {
+        return super::text::generate(seed);
+    }
     let mut rng = Rng::with_seed(seed);
     let palette = (0..rng.u8(1..=3)).map(|_| Int::random(&mut rng)).collect();
     let mut generator = Generator {
