@@ -7,8 +7,8 @@ use a2rogue::pack::Pack;
 use anyhow::{Context, Result};
 use apple2_disk::{Container, Image, Volume};
 use apple2_sim::{Apple2, Drive, Model};
-use emulator_tests::a2til;
 use emulator_tests::replay::replay;
+use emulator_tests::{a2til, quirks};
 
 use crate::game::HIRES_PAGE;
 use crate::probe::engine_file;
@@ -192,9 +192,17 @@ fn a_floppy_that_the_first_release_filled_with_noise_is_whole_and_plays() -> Res
     apple.type_keys("C")?;
     assert!(!apple.switches().text, "{}", apple.text());
 
-    let mut apple = Apple2::with_disk(Model::IIe, image);
-    apple.type_keys("N\nL")?;
-    assert!(shows_picture(&apple, &dungeon.victory), "{}", apple.text());
+    // The compressed kernel also starts from drive 2, and from a block device.
+    let mut iic = Apple2::new(Model::IIc);
+    iic.insert(Drive::floppy(6, 2), image.clone());
+    iic.set_quirks(Drive::floppy(6, 2), quirks::external_drive());
+    let mut iie = Apple2::new(Model::IIe);
+    let blocks = Image::from_blocks(Container::Hdv, image.to_blocks()?)?;
+    iie.insert(Drive::block_device(7, 1), blocks);
+    for mut apple in [iic, iie] {
+        apple.type_keys("N\nL")?;
+        assert!(shows_picture(&apple, &dungeon.victory), "{}", apple.text());
+    }
     Ok(())
 }
 
@@ -207,6 +215,10 @@ fn the_data_can_be_as_long_as_in_the_first_release() -> Result<()> {
     let image = whole(&dungeon, &Container::Po.into())?;
     let mut apple = Apple2::with_disk(Model::IIPlus, image.clone());
     assert!(replay(&mut apple, &image, b"N\rJS")? >= 2);
+    assert_eq!(
+        Volume::open(&image)?.read_file("KERNEL")?,
+        engine_file("KERNEL")?
+    );
     Ok(())
 }
 

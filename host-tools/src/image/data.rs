@@ -6,23 +6,22 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use rogue_6502::machine::{BLOCK_SIZE, Block, TILE_SIZE};
-use rogue_6502::puzzle::{Catalogue, MAX_PUZZLES};
+use rogue_6502::machine::{BLOCK_SIZE, Block};
+use rogue_6502::puzzle::MAX_PUZZLES;
 use rogue_6502::store::MAX_LEVELS;
 use rogue_6502::store::checksum::{SEAL, seal};
 use rogue_6502::store::data::{
     ABOUT_PAGES, Copies, Directory, LevelEntries, LevelEntry, LibraryPart, Locator, MAX_BLOCKS,
-    Poster, Resource, SIGNATURE, salt,
+    Resource, SIGNATURE, salt,
 };
 use rogue_6502::store::library::MAX_PARTS;
 use rogue_6502::store::states::{FILLER, part};
-use rogue_6502::tables::List;
-use rogue_6502::text::{COLUMNS, Message, Sound};
-use rogue_6502::ui::FIRST_VISIBLE_ROW;
+use rogue_6502::text::Message;
 
 use super::Engine;
 use super::compress::Compressor;
 use super::program::DenseOverlays;
+use super::resources::{catalogue, counted, poster, tiles_without_theme, without_last_zeros};
 use super::runs::Parser;
 use crate::dungeon::{Dungeon, DungeonLevel, hash};
 use crate::library::Library;
@@ -262,7 +261,8 @@ pub fn make(
     if savings.fills_first_block {
         let forms = dungeon.levels.iter().flat_map(DungeonLevel::forms);
         fillers.extend(forms.map(|level| bytemuck::bytes_of(&level.plan).to_vec()));
-        builder.fill_block(&[&[words.brief.clone()], &fillers[..]].concat());
+        fillers.insert(0, words.brief.clone());
+        builder.fill_block(&fillers);
         data.entries = builder.reserve_entries(entry_count);
     }
 
@@ -381,18 +381,6 @@ fn check_limits(dungeon: &Dungeon) -> Result<()> {
     Ok(())
 }
 
-fn catalogue(dungeon: &Dungeon) -> Catalogue {
-    let mut catalogue: Catalogue = bytemuck::zeroed();
-    catalogue.words = *bytemuck::from_bytes(&dungeon.wordings.picker);
-    for (slot, character) in catalogue.heading.iter_mut().zip(dungeon.name.bytes()) {
-        *slot = character;
-    }
-    for (title, puzzle) in catalogue.titles.iter_mut().zip(&dungeon.puzzles) {
-        *title = puzzle.name;
-    }
-    catalogue
-}
-
 fn directory(dungeon: &Dungeon, overlays: &DenseOverlays) -> Directory {
     let mut directory: Directory = bytemuck::zeroed();
     let contents = &mut directory.contents;
@@ -425,45 +413,4 @@ fn finish(mut blocks: Vec<Block>, mut directory: Directory) -> Vec<Block> {
         seal(block, salt([low, high], index));
     }
     blocks
-}
-
-/// The tables are loaded once, over zeros.
-fn without_last_zeros(bytes: &[u8]) -> &[u8] {
-    &bytes[..bytes
-        .iter()
-        .rposition(|&byte| byte != 0)
-        .map_or(0, |last| last + 1)]
-}
-
-/// Every level brings its theme, so those slots need not be stored twice.
-fn tiles_without_theme(dungeon: &Dungeon) -> Vec<u8> {
-    let themed = dungeon.levels.iter().map(|level| level.theme.len()).min();
-    let mut tiles = dungeon.tiles.to_vec();
-    tiles[TILE_SIZE..][..themed.unwrap_or(0)].fill(0);
-    counted(&tiles[TILE_SIZE..])
-}
-
-/// Pictures of tiles, after their count.
-fn counted(pictures: &[u8]) -> Vec<u8> {
-    match pictures.len() / TILE_SIZE {
-        0 => Vec::new(),
-        count => [&[count as u8], pictures].concat(),
-    }
-}
-
-/// Four centred lines: beneath the picture, or else in the middle of the screen.
-fn poster(dungeon: &Dungeon, lines: [&str; 4], has_picture: bool, tune: Sound) -> Vec<u8> {
-    let top = if has_picture {
-        FIRST_VISIBLE_ROW
-    } else {
-        FIRST_VISIBLE_ROW / 2
-    };
-    let centred = |line| format!("{line:^0$}", COLUMNS.into()).trim_end().to_owned();
-    let text = "\n".repeat(top.into()) + &lines.map(centred).join("\n");
-    let notes = dungeon.tables.string(List::Sounds, tune.0);
-    let mut poster: Poster = bytemuck::zeroed();
-    poster.text[..text.len()].copy_from_slice(text.as_bytes());
-    poster.note_bytes = notes.len() as u8;
-    poster.notes[..notes.len()].copy_from_slice(notes);
-    bytemuck::bytes_of(&poster)[..offset_of!(Poster, notes) + notes.len()].to_vec()
 }

@@ -118,13 +118,15 @@ pub fn fit(
         return Ok(fitted);
     }
 
+    // A dense kernel does nothing for a ROGUE.DATA that is too long.
+    let may_shrink_kernel = prodos.is_none() && fitted.blocks() > room;
     let dense = (!engine.program.is_empty()).then(|| DenseEngine::new(engine));
     let mut remake = |fitted: &mut Fitted, dungeon: &Dungeon, savings: &mut Savings, step: Step| {
         if let Some(dense) = &dense {
             let is_needed = |overlay: &Resource| data::has_overlay(dungeon, savings, *overlay);
             let overlays = DENSE_OVERLAYS[..step.groups].concat();
             let mut overlays = Vec::from_iter(overlays.into_iter().filter(is_needed));
-            let has_kernel = step.has_kernel && prodos.is_none();
+            let has_kernel = step.has_kernel && may_shrink_kernel;
             let mut files = dense.files(&overlays, has_kernel)?;
             if step.groups == DENSE_OVERLAYS.len() {
                 savings.fills_first_block = true;

@@ -6,6 +6,7 @@ mod dense;
 mod fitting;
 mod placement;
 mod program;
+mod resources;
 mod rotation;
 mod runs;
 mod volume;

@@ -139,5 +139,5 @@ impl Dense {
 /// Sixteen times the binary logarithm, nearly. Floats might give other disks on other machines.
 fn logarithm(number: u32) -> u32 {
     let whole = number.ilog2();
-    16 * whole + (16 * number >> whole) - 16
+    16 * whole + ((16 * number) >> whole) - 16
 }
