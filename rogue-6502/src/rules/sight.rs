@@ -205,7 +205,7 @@ impl Sight {
         let end = y.wrapping_add(2 * MAX_DEPTH + 1);
         while y != end {
             let look = self.look_of(ActorId(level.row(y)[usize::from(x % SIDE)]));
-            let ahead = y % SLOTS | side as u8;
+            let ahead = (y % SLOTS) | side as u8;
             shift(&mut self.clear, ahead, !look.0 >> 1 & FARTHEST);
             shift(&mut self.lit, ahead, 0);
             y = y.wrapping_add(1);
