@@ -189,7 +189,9 @@ impl World {
         if self.report.redraws.is_full() {
             self.sight.may_show_foe = true;
         } else if id != ActorId::HERO && self.sight.is_near(to) {
-            self.sight.may_show_foe |= !self.level.actors.is_ally(id);
+            if !self.level.actors.is_ally(id) {
+                self.sight.may_show_foe = true;
+            }
             self.report.redraws.add_step(from, to);
         }
         PlainStep::Taken

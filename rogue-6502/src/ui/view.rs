@@ -219,14 +219,13 @@ impl View {
     /// Draws a cell, whatever is in it.
     #[hot]
     fn draw_cell(&mut self, machine: &mut impl Machine, world: &World, cell: Cell) {
-        let byte = world.level.row(cell.y)[usize::from(cell.x % SIDE)];
-        let id = ActorId(byte & !SEEN);
         let mut badge = 0;
-        let tile = if byte < SEEN || cell.x | cell.y >= SIDE {
+        let tile = if cell.x | cell.y >= SIDE {
             BLANK
         } else if !world.is_lit(cell) {
-            self.still_tile(world, world.remembered(id)) | DIM
+            self.remembered_tile(world, cell)
         } else {
+            let id = ActorId(world.level.row(cell.y)[usize::from(cell.x)] & !SEEN);
             let kind = world.level.actors.kind(id);
             let mut tile = world.tables.get(Column::Tile, kind);
             let varies = Flags::ANIMATED | Flags::STATE_TILES;
@@ -248,6 +247,14 @@ impl View {
         machine.draw_tile(column, row, tile);
         if badge != 0 {
             machine.draw_badge(column, row, badge);
+        }
+    }
+
+    #[inline(never)]
+    fn remembered_tile(&self, world: &World, cell: Cell) -> u8 {
+        match world.level.byte(cell).checked_sub(SEEN) {
+            Some(top) => self.still_tile(world, world.remembered(ActorId(top))) | DIM,
+            None => BLANK,
         }
     }
 
