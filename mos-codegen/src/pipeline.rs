@@ -41,7 +41,7 @@ const POINTERS: (&str, WidePass) = ("pointers", wide_passes::follow_pointers);
 const SPECIALISE: (&str, WidePass) = ("specialise", wide_passes::specialise);
 const OFFSETS: (&str, WidePass) = ("pass-offsets", wide_passes::pass_offsets);
 const INDEXES: (&str, WidePass) = ("indexes", wide_passes::use_indexes);
-const UNROLL: (&str, WidePass) = ("unroll", wide_passes::unroll);
+const FILLS: (&str, WidePass) = ("fills", wide_passes::make_fills);
 const PROMOTE: (&str, WidePass) = ("promote", wide_passes::promote_fields);
 const CONTENTS: (&str, WidePass) = ("contents", wide_passes::use_contents);
 
@@ -53,26 +53,27 @@ const FIRST: Passes<WidePass> = &[("returns", wide_passes::return_values), PROMO
 const WIDE: Passes<WidePass> = &[
     ("speeds", wide_passes::assign_speeds),
     SIMPLIFY,
-    ("fills", wide_passes::make_fills),
+    FILLS,
     POINTERS, SIMPLIFY, SPECIALISE, SIMPLIFY,
     POINTERS, SIMPLIFY, SPECIALISE, SIMPLIFY,
     SPECIALISE, SIMPLIFY,
     OFFSETS, SIMPLIFY,
     ("inline", wide_passes::inline), SIMPLIFY,
-    UNROLL, SIMPLIFY,
+    ("unroll", wide_passes::unroll), SIMPLIFY,
     POINTERS, SIMPLIFY,
     PROMOTE, SIMPLIFY,
-    UNROLL, SIMPLIFY,
     ("states", wide_passes::thread_states), SIMPLIFY,
     ("promote-lengths", wide_passes::promote_lengths), SIMPLIFY,
+    ("late-stores", wide_passes::delay_stores),
     ("blank", wide_passes::clear_at_start_up),
     CONTENTS, SIMPLIFY, OFFSETS, SIMPLIFY,
     PROMOTE, SIMPLIFY, CONTENTS, SIMPLIFY,
     ("records", wide_passes::split_records),
-    ("planes", wide_passes::split_into_planes),
+    ("planes", wide_passes::split_into_planes), FILLS,
     INDEXES, SIMPLIFY,
     ("short-slices", wide_passes::copy_for_short_slices), SIMPLIFY,
     INDEXES, SIMPLIFY,
+    ("unread-stores", wide_passes::remove_unread_stores),
     ("narrow-stores", wide_passes::narrow_stores),
     ("statics", wide_passes::place_statics),
     ("parts", wide_passes::move_fields),
@@ -103,7 +104,7 @@ const FLOW: (&str, BytePass) = ("flow", BytePass::Each(flow::simplify));
 /// After `LOWER`, on the whole program.
 #[rustfmt::skip]
 const BYTE: Passes<BytePass> = &[
-    FOLD, DEAD, SINK, MERGE,
+    FOLD, DEAD, ("one-side", BytePass::Each(characters::change_on_one_side)), SINK, MERGE,
     FOLD, DEAD, SINK, MERGE,
     FOLD, DEAD, SINK, ("delay-steps", BytePass::Each(steps::delay_with_room)), SINK, LOOPS,
     FOLD, DEAD, HOIST,
@@ -114,9 +115,9 @@ const BYTE: Passes<BytePass> = &[
 /// Before `SELECT`. From here on, each function is finished before its callers are begun.
 const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("flow", flow::simplify),
-    ("one-side", characters::change_on_one_side),
     ("range-ends", characters::compare_with_ends),
     ("carry-tests", carry::carry_tests),
+    ("page-checks", carry::check_pages_first),
     ("skip-high-bytes", carry::skip_high_bytes),
     ("shift-tests", carry::shift_tests),
     ("sums-with-one", carry::sums_with_one),

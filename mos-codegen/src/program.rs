@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// How many bytes of `mos_args` assembly may use, even if its arguments need fewer.
 const ASSEMBLY_SCRATCH: usize = 8;
+/// The largest local that goes in zero page where there are bytes to spare.
+const BUSY_LOCAL: u16 = 48;
 
 /// Machine code for every routine.
 pub struct Program {
@@ -127,7 +129,12 @@ impl Program {
             };
             let accessed = code.insts().any(|mut inst| matches!(inst.loc_mut(), Some(Loc::Fixed(address)) if address.sym == Some(local)));
             if accessed
-                && size <= SMALL_OBJECT
+                && size
+                    <= if code.tempo.has_room() {
+                        BUSY_LOCAL
+                    } else {
+                        SMALL_OBJECT
+                    }
                 && align == 1
                 && next_slot + size <= frames::common_zero_page(&self.target)
             {

@@ -5,6 +5,8 @@ use crate::symbol::Byte;
 
 /// A later shift is made early only if about this share of the paths needs it.
 const NEEDED_SHARE: f32 = 0.7;
+/// A check that runs this often is worth four more bytes.
+const BUSY_CHECK: f32 = 30.0;
 
 /// Where hot code adds a narrow number to a wide one, branches around the high bytes unless it carries.
 pub fn skip_high_bytes(function: &mut Function) {
@@ -77,6 +79,32 @@ pub fn carry_tests(function: &mut Function) {
             let rest = function.add_block(Exit::branch(Cond::Less, &[low], &[limit], less, more));
             function.blocks[block].exit =
                 Exit::branch(Cond::Eq, &[Byte::Val(high)], &[Byte::ZERO], rest, more);
+        }
+    }
+    super::flow::split_edges(function);
+}
+
+/// Checks an index into an array of several pages by its high byte, unless it is on the last.
+pub fn check_pages_first(function: &mut Function) {
+    let frequencies = function.frequencies(&function.graph());
+    for (block, frequency) in frequencies.into_iter().enumerate() {
+        let exit = function.blocks[block].exit.clone();
+        let (
+            &Flow::Branch(cond @ (Cond::Less | Cond::AtLeast)),
+            &[_, high @ Byte::Val(_), Byte::Imm(_), pages @ Byte::Imm(1..)],
+        ) = (&exit.flow, &exit.args[..])
+        else {
+            continue;
+        };
+        let [within, beyond] =
+            [Cond::AtLeast, Cond::Less].map(|side| exit.targets[usize::from(cond == side)]);
+        if function.tempo.has_room()
+            && function.tempo.runs(frequency) > BUSY_CHECK
+            && function.blocks[beyond].exit.flow == Flow::Trap
+        {
+            let last = function.add_block(exit);
+            function.blocks[last].rare = true;
+            function.blocks[block].exit = Exit::branch(Cond::Less, &[high], &[pages], within, last);
         }
     }
     super::flow::split_edges(function);

@@ -24,7 +24,8 @@ pub fn compare_with_ends(function: &mut Function) {
         };
         if cond.is_equality()
             || !function.tempo.is_lavish(frequencies[block])
-            || uses[byte as usize] == 1 && uses[offset as usize] > 1
+            || uses[offset as usize] > 1
+                && (uses[byte as usize] == 1 || by.cast_signed().unsigned_abs() <= 2)
         {
             continue;
         }

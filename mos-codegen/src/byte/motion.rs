@@ -2,8 +2,7 @@
 
 use super::{Block, Flow, Function, Inst, Mem, Op};
 use crate::graph::{Graph, Loop};
-use crate::machine::Loc;
-use crate::symbol::{Address, Byte};
+use crate::symbol::Byte;
 
 /// The block before the outermost loop around `block` in which none of `args` changes, or else `block`.
 pub fn invariant_place(
@@ -28,20 +27,11 @@ pub fn invariant_place(
 
 /// Takes out of loops the sums that lowering made for addresses. LLVM has taken out most of the rest.
 ///
-/// Hot loops lose all the arithmetic, and the elements of tables, that do not change.
+/// Hot loops lose all the arithmetic that does not change.
 pub fn hoist(function: &mut Function) {
     let (graph, mut def_blocks) = (function.graph(), function.def_blocks());
     let loops = graph.loops();
     let frequencies = function.frequencies(&graph);
-    let placed = function
-        .blocks
-        .iter()
-        .enumerate()
-        .flat_map(|(b, block)| block.insts.iter().map(move |inst| (b, inst)));
-    let effects: Vec<_> = placed
-        .filter(|(_, inst)| inst.has_effect())
-        .map(|(b, inst)| (b, inst.clone()))
-        .collect();
     let mut pointer_bytes = Vec::new();
     for inst in function.blocks.iter().flat_map(|block| &block.insts) {
         if let Op::Load(mem) | Op::Store(mem) = inst.op {
@@ -59,28 +49,7 @@ pub fn hoist(function: &mut Function) {
                     .outs
                     .iter()
                     .any(|&out| pointer_bytes.contains(&(out as usize)));
-            let is_steady_element = || {
-                let place = invariant_place(&graph, &loops, &def_blocks, block, &inst.args);
-                let mut left = loops
-                    .iter()
-                    .filter(|l| l.blocks.contains(&block) && !l.blocks.contains(&place));
-                matches!(
-                    inst.op,
-                    Op::Load(Mem {
-                        base: Some(Loc::Fixed(Address { sym: Some(_), .. })),
-                        volatile: false,
-                        ..
-                    })
-                ) && inst.args[0].val().is_some()
-                    && function.tempo.has_room()
-                    && left.next().is_some_and(|l| {
-                        effects
-                            .iter()
-                            .all(|(at, other)| !l.blocks.contains(at) || !other.disturbs(&inst))
-                    })
-            };
-            let hot = (is_arithmetic(&inst) || is_steady_element())
-                && function.tempo.is_hot(frequencies[block]);
+            let hot = is_arithmetic(&inst) && function.tempo.is_hot(frequencies[block]);
             let to = Some(block)
                 .filter(|_| addresses || hot)
                 .map(|_| invariant_place(&graph, &loops, &def_blocks, block, &inst.args))

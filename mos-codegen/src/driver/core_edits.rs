@@ -1,13 +1,37 @@
 //! Makes a copy of the source of `core` that searches text a byte at a time.
 //!
-//! The original tests a word at a time, which on the 6502 takes twice as long and several times the code.
+//! The original tests a word at a time, or decodes every character, which on the 6502 takes twice as long and several times the code.
 
 use super::{at, make_folder, read, write};
 use crate::error::Result;
 use std::path::Path;
 
 /// A file of `core/src`, a text in it, and what replaces that. None changes a result.
-pub const EDITS: [[&str; 3]; 6] = [
+pub const EDITS: [[&str; 3]; 7] = [
+    [
+        "str/pattern.rs",
+        "Searcher<'a> for MultiCharEqSearcher<'a, C> {\n    #[inline]\n    fn haystack",
+        "Searcher<'a> for MultiCharEqSearcher<'a, C> {
+            #[inline]
+            fn next_match(&mut self) -> Option<(usize, usize)> {
+                loop {
+                    let rest = self.char_indices.iter.iter.as_slice();
+                    let stops = |&byte: &u8| byte >= 128 || self.char_eq.matches(byte as char);
+                    let skipped = rest.iter().position(stops).unwrap_or(rest.len());
+                    let at = self.char_indices.front_offset + skipped;
+                    let found = rest.get(skipped).is_some_and(|&byte| byte < 128);
+                    self.char_indices.iter.iter = rest[skipped + found as usize..].iter();
+                    self.char_indices.front_offset = at + found as usize;
+                    match if found { SearchStep::Match(at, at + 1) } else { self.next() } {
+                        SearchStep::Match(start, end) => return Some((start, end)),
+                        SearchStep::Done => return None,
+                        SearchStep::Reject(..) => {}
+                    }
+                }
+            }
+            #[inline]
+            fn haystack",
+    ],
     ["slice/memchr.rs", "text.len() < 2 * USIZE_BYTES", "true"],
     [
         "slice/memchr.rs",

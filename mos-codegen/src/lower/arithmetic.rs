@@ -404,6 +404,21 @@ impl Lowering<'_> {
         } else {
             (Helper::Multiply { width, by }, by)
         };
+        // A multiplier of 32 bits is most often a byte, whose turns take two thirds of the time.
+        if self.is_lavish()
+            && width == QUICK_WIDTH
+            && by > 2
+            && b[1..].iter().all(|byte| byte.val().is_some())
+        {
+            let is_wide = self.test(Cond::Ne, &b[1..], &vec![Byte::ZERO; by - 1]);
+            let a = &zero_extend(&a, width);
+            let times = |by: usize| {
+                move |this: &mut Self| {
+                    this.call_helper(Helper::QuickMultiply { width, by }, [a, &b[..by]].concat())
+                }
+            };
+            return zero_extend(&self.either(is_wide, times(by), times(1)), count);
+        }
         let product = self.call_helper(
             helper,
             [zero_extend(&a, width), zero_extend(b, by)].concat(),

@@ -39,8 +39,17 @@ impl Lowering<'_> {
             // A shift rounds down, and a quotient towards zero.
             let raised = self.chain(ByteOp::Add, &a, &Byte::split(power - 1, a.len()));
             let negative = self.test(Cond::AtLeast, &a[a.len() - 1..], &[Byte::Imm(0x80)]);
-            let rounded = self.choose(negative, &raised, &a);
-            self.shift_signed(&rounded, power.ilog2() as usize)
+            let by = power.ilog2() as usize;
+            if self.is_lavish() && a.len() > 1 && by % 8 > 2 {
+                self.either(
+                    negative,
+                    |this| this.shift_signed(&raised, by),
+                    |this| this.window(&a, by, a.len()),
+                )
+            } else {
+                let rounded = self.choose(negative, &raised, &a);
+                self.shift_signed(&rounded, by)
+            }
         } else if self.is_hot() || positive_power {
             let [(a, a_sign), (b, b_sign)] = [(a, 0), (b, 1)].map(|(bytes, i)| {
                 if self.extent(inst.args[i], inst.bits, true).1 {

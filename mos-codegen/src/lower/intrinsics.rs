@@ -177,6 +177,14 @@ impl Lowering<'_> {
     fn funnel_shift(&mut self, left: bool, inst: &Inst) -> Result<Bytes, String> {
         let (bits, count) = (inst.bits as usize, byte_count(inst.bits));
         let [high, low, by] = [0, 1, 2].map(|i| self.bytes(inst.args[i], inst.bits));
+        if let (8, true, &[Byte::Imm(by @ 2..=4)]) =
+            (bits, left && high == low && self.is_lavish(), &by[..])
+        {
+            return Ok((0..by).fold(high, |byte, _| {
+                self.chain(ByteOp::Shl, &[byte[0], byte[0]], &[])
+                    .split_off(1)
+            }));
+        }
         let raised = self.shift_left(&high, bits, 2 * count);
         let both = if bits.is_multiple_of(8) {
             [low, high].concat()

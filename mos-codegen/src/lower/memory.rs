@@ -246,7 +246,8 @@ impl Lowering<'_> {
             self.split_off_index(&mut sum);
         }
         let small = |term: &Term| term.range.lo >= 0 && term.range.hi <= room;
-        let few = bytes <= count.max(2) || count == 1 && sum.base.sym.is_none();
+        let few = bytes <= count.max(2)
+            || (count == 1 || self.is_lavish() && count == 2) && sum.base.sym.is_none();
         let mut index = Byte::ZERO;
         if let Some(i) = sum.terms.iter().rposition(small).filter(|_| few) {
             let term = sum.terms.remove(i);
@@ -254,7 +255,10 @@ impl Lowering<'_> {
             if beyond + term.range.hi > room {
                 beyond = 0;
             }
-        } else if (bytes == 1 || !self.source.tempo.is_fast() && count == 1 && !plain)
+        } else if (bytes == 1
+            || count == 1
+                && !plain
+                && (!self.source.tempo.is_fast() || self.is_lavish() && bytes == 2))
             && (!plain || sum.terms.len() > 1)
             && self.uses_of(address) <= 3
             && let Some(last) = sum.terms.pop()

@@ -10,6 +10,7 @@ struct Builder<'a> {
     steps: Vec<Step>,
     uses: &'a [u32],
     target: &'a Target,
+    has_room: bool,
 }
 
 /// `params` is given if the function's convention is fixed; only those in registers remain parameters.
@@ -28,6 +29,7 @@ pub fn build(
             steps: Vec::new(),
             uses: &uses,
             target,
+            has_room: function.tempo.has_room(),
         };
         let mut own_params = block.params.clone();
         if let Some(carriers) = params.filter(|_| b == 0) {
@@ -143,6 +145,15 @@ impl Builder<'_> {
                 }
             }
             ByteOp::Shl => (0..count).for_each(|i| {
+                // A comparison gives the top bit of a byte, and leaves the byte and A alone.
+                if i == 0
+                    && self.has_room
+                    && count > 1
+                    && args[0].val().is_some()
+                    && self.uses[inst.outs[0] as usize] == 0
+                {
+                    return self.push(Kind::Compare(Flag::Cs), None, args[0], Byte::Imm(0x80));
+                }
                 self.push(
                     Kind::Shift(if i == 0 { Op::Asl } else { Op::Rol }),
                     Some(inst.outs[i]),

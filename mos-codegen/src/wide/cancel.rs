@@ -28,12 +28,14 @@ fn thaw_sums(function: &mut Function) {
     for reg in function.placed_regs().collect::<Vec<_>>() {
         let inst = &function.insts[reg];
         if inst.op == Op::Freeze
+            && inst.range.is_some()
             && let Some(sum) = function
                 .def(inst.args[0])
                 .filter(|sum| matches!(sum.op, Op::Add | Op::Sub) && sum.bits == 16)
         {
             function.insts[reg] = Inst {
-                range: inst.range.or(sum.range),
+                range: inst.range,
+                no_wrap: false,
                 ..sum.clone()
             };
         }

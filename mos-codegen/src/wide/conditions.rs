@@ -55,6 +55,16 @@ pub fn decide(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     let by_way_in: Vec<_> = open
         .filter_map(|reg| Some((reg, decide_by_way_in(function, &ranges, reg)?)))
         .collect();
+    let one_sided = function
+        .placed_in_blocks()
+        .filter(|&(_, reg)| function.tempo.has_room() && known[reg].is_none());
+    let one_sided: Vec<_> = one_sided
+        .filter_map(|(block, reg)| Some((reg, lower_end(function, &ranges, reg, block)?)))
+        .collect();
+    for (reg, args) in one_sided {
+        (function.insts[reg].op, function.insts[reg].args) =
+            (Op::Cmp(Pred::AtLeast { signed: false }), args);
+    }
     for (reg, range) in masks {
         let inst = &mut function.insts[reg];
         *inst = Inst {
@@ -95,6 +105,31 @@ pub fn decide(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     function.prune();
     simplify::fold(function);
     function.join_chains();
+}
+
+/// The `x` and `k` of a test `x - k < n` that can fail only because `x` is less than `k`, as when a stack is popped.
+fn lower_end(
+    function: &Function,
+    ranges: &Ranges,
+    test: usize,
+    block: usize,
+) -> Option<Vec<Value>> {
+    let test = &function.insts[test];
+    let (Op::Cmp(Pred::Less { signed: false }), &[less, Value::Int(n @ ..0x8000)], 16) =
+        (&test.op, &test.args[..], test.arg_bits)
+    else {
+        return None;
+    };
+    let &[x, Value::Int(minus @ 0x8001..)] =
+        &function.def(less).filter(|sum| sum.op == Op::Add)?.args[..]
+    else {
+        return None;
+    };
+    let (k, most) = (
+        0x10000 - minus,
+        ranges.at(x, 16, block)?.unsigned(16).hi as u128,
+    );
+    (most < n + k).then(|| vec![x, Value::Int(k)])
 }
 
 /// The block of a test of a phi, as of an `Option` that was just made, and its outcome for each way in.

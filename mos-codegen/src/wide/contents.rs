@@ -200,7 +200,8 @@ struct Reader<'a> {
     /// What LLVM promised.
     promised: Option<Interval>,
     range: Interval,
-    is_local: bool,
+    /// Nothing reads it after a panic.
+    ends_with_panic: bool,
 }
 
 /// The interval of what `load` reads from bytes that start at `start`. The outer `None` is for a mixture or an address.
@@ -270,7 +271,7 @@ fn reader<'a>(
         constants,
         promised: inst.range,
         range: constants.unwrap_or(Interval::exactly(0)),
-        is_local: matches!(symbol.kind, Kind::Local { .. }),
+        ends_with_panic: matches!(symbol.kind, Kind::Local { .. }),
     })
 }
 
@@ -302,7 +303,14 @@ fn last_unread(
 }
 
 /// Gives each load the interval of all that may be stored where it reads. Returns whether any is new.
-pub fn bound_loads(module: &mut Module, calls: &CallGraph, results: &Results) -> bool {
+///
+/// With `one_entry`, no Rust runs after a panic.
+pub fn bound_loads(
+    module: &mut Module,
+    calls: &CallGraph,
+    results: &Results,
+    one_entry: bool,
+) -> bool {
     let accesses: Accesses = survey::run(module, calls, results, true);
     let mut readers = Vec::new();
     for (&object, accesses) in &accesses {
@@ -312,6 +320,9 @@ pub fn bound_loads(module: &mut Module, calls: &CallGraph, results: &Results) ->
                 .filter_map(|load| reader(module, &module.symbols[object], load, accesses)),
         );
     }
+    readers
+        .iter_mut()
+        .for_each(|reader| reader.ends_with_panic |= one_entry);
     // Assume the least, and grow until the stores agree. Then take back what widening gave away.
     let (mut round, mut bounds) = (0, BTreeSet::from(BOUNDS));
     bounds.extend(
@@ -411,7 +422,7 @@ fn update(
                 .entry(store.function)
                 .or_insert_with(|| Ranges::new(function, results));
             let own = BTreeSet::from_iter((store.function == load.function).then_some(load.reg));
-            let block = if reader.is_local {
+            let block = if reader.ends_with_panic {
                 last_unread(function, &ranges.graph, store, &own)
             } else {
                 store.block

@@ -3,7 +3,7 @@
 use super::interval::Interval;
 use super::ranges::Ranges;
 use super::survey::{self, Access, Manner};
-use super::{Function, Inst, Module, Op, Value, mask, pieces, simplify};
+use super::{Function, Inst, Module, Op, Value, mask, pieces, simplify, twins};
 use crate::calls::CallGraph;
 use crate::symbol::{Address, Kind, Sym};
 use std::collections::{BTreeMap, BTreeSet};
@@ -136,7 +136,8 @@ pub fn promote_on_trial(module: &mut Module, calls: &CallGraph, results: &Result
             keep_in_values(function, own, 16, false);
         }
         (0..4).for_each(|_| simplify::fold(function));
-        super::twins::run(function);
+        // The second finds what the first has made equal.
+        (0..2).for_each(|_| twins::run(function));
         let left = survey::of_objects(module, calls, results, |object| object == local);
         let reaches = |access: &Access| {
             let mut trials = trials.iter();
@@ -154,7 +155,7 @@ pub fn promote_on_trial(module: &mut Module, calls: &CallGraph, results: &Result
 }
 
 /// Replaces these loads by what these stores and fills wrote, with a phi at every join.
-fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32, keeps_stores: bool) {
+pub fn keep_in_values(function: &mut Function, accesses: &[usize], bits: u32, keeps_stores: bool) {
     let graph = function.graph();
     let (mut last, mut phis) = (vec![Value::Undef; function.blocks.len()], Vec::new());
     for &block in &graph.order {

@@ -52,6 +52,12 @@ fn drop_one(function: &mut Function, results: &BTreeMap<Sym, Interval>) -> Optio
     })?;
     let (ranges, bits) = (Ranges::new(&old, results), old.insts[idle.phi].bits);
     let own = [Value::Reg(idle.phi), idle.next];
+    // Each use gets a value of its own, of which the tests of the others say nothing. So phis keep what those showed.
+    for (block, phi) in old.placed_in_blocks().filter(|_| old.tempo.has_room()) {
+        if let Op::Phi(_) = old.insts[phi].op {
+            function.insts[phi].range = ranges.at(Value::Reg(phi), old.insts[phi].bits, block);
+        }
+    }
     // Adds to a block, at this position, the instructions that work out `value`.
     let work_out =
         |function: &mut Function, value: Value, seen_in: usize, block: usize, at: usize| {

@@ -16,6 +16,7 @@ mod indexes;
 mod induction;
 mod inline;
 pub mod interval;
+mod late_stores;
 mod linear;
 mod lockstep;
 mod loops;

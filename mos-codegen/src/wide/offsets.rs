@@ -291,6 +291,10 @@ impl Rewriter<'_> {
                 self.old.insts[reg].args[1],
             ],
         };
+        // The tests that the program has made of an index must be seen to be of this very value.
+        if args[0] == Value::Int(0) && self.bounds(base).is_none() {
+            return args[1];
+        }
         let sum = self.new.add(Inst {
             range: self.bounds(base),
             ..Inst::new(Op::Add, args, 16)

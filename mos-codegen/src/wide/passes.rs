@@ -3,8 +3,8 @@
 use super::interval::Interval;
 use super::{
     Module, arguments, blank, cancel, cells, checks, conditions, contents, fields, fills, indexes,
-    induction, inline, lockstep, parts, planes, pointers, records, returns, short, simplify,
-    speeds, statics, thread, turns, unroll,
+    induction, inline, late_stores, lockstep, parts, planes, pointers, records, returns, short,
+    simplify, speeds, statics, thread, turns, unroll,
 };
 use crate::calls::CallGraph;
 use crate::options::{Options, Plan};
@@ -144,6 +144,7 @@ pub fn hoist_checks(unit: &mut Unit) {
 }
 
 pub fn use_contents(unit: &mut Unit) {
+    let one_entry = entry(unit).is_some();
     let Unit {
         module,
         calls,
@@ -152,7 +153,7 @@ pub fn use_contents(unit: &mut Unit) {
     } = unit;
     contents::make_tables(module, calls, results);
     contents::reuse_loads(module, calls, results);
-    unit.simplified &= !contents::bound_loads(module, calls, results);
+    unit.simplified &= !contents::bound_loads(module, calls, results, one_entry);
 }
 
 /// The function that runs first and once, if the compiler may choose where data lies.
@@ -246,5 +247,17 @@ pub fn thread_states(unit: &mut Unit) {
 pub fn split_records(unit: &mut Unit) {
     if unit.plan == Plan::Speed {
         records::run(&mut unit.module, &unit.calls, &unit.results);
+    }
+}
+
+pub fn delay_stores(unit: &mut Unit) {
+    if unit.plan == Plan::Speed {
+        late_stores::run(&mut unit.module, &unit.calls, &unit.results);
+    }
+}
+
+pub fn remove_unread_stores(unit: &mut Unit) {
+    if unit.plan == Plan::Speed && entry(unit).is_some() {
+        late_stores::remove_unread(&mut unit.module, &unit.calls, &unit.results);
     }
 }

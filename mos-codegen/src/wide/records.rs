@@ -27,12 +27,18 @@ struct Layout {
 }
 
 pub fn run(module: &mut Module, calls: &CallGraph, results: &Results) {
-    for (object, accesses) in survey::run(module, calls, results, false) {
-        let is_busy = |access: &Access| module.functions[&access.function].tempo.has_room();
-        if module.symbols[object].size() > Some(256) && accesses.iter().any(is_busy) {
-            split(module, object, accesses, results);
-        }
-    }
+    let mut tried = BTreeSet::new();
+    // A copy between two arrays is an access to both, so each change calls for a new survey.
+    while survey::run(module, calls, results, false)
+        .into_iter()
+        .any(|(object, accesses)| {
+            let is_busy = |access: &Access| module.functions[&access.function].tempo.has_room();
+            tried.insert(object)
+                && module.symbols[object].size() > Some(256)
+                && accesses.iter().any(is_busy)
+                && split(module, object, accesses, results).is_some()
+        })
+    {}
     module.functions.values_mut().for_each(simplify::fold);
 }
 
@@ -180,11 +186,10 @@ fn split(
         (twin.args[0], twin.args[2]) = (Value::of(planes), Value::Int(length as u128));
         function.insert_before(fill.reg, twin);
     }
-    let owner = module
-        .functions
-        .values_mut()
-        .find(|function| function.locals.contains(&object))?;
-    owner.locals.push(planes);
+    let mut functions = module.functions.values_mut();
+    if let Some(owner) = functions.find(|function| function.locals.contains(&object)) {
+        owner.locals.push(planes);
+    }
     Some(())
 }
 

@@ -13,14 +13,17 @@ type Results = BTreeMap<Sym, Interval>;
 
 /// How many instructions back the length that a slice was cut from is looked for.
 const SOURCE_DEPTH: usize = 16;
+const LARGEST_ELEMENT: u128 = 6;
 
 /// Copies loops until they take `room`, in units of about three bytes. Returns whether it copied any.
 pub fn run(function: &mut Function, results: &Results, room: &mut usize) -> bool {
     let (mut settled, mut changed) = (BTreeSet::new(), false);
-    while let Some((length, headers)) = busiest_length(function, results, &settled) {
+    let mut long = BTreeSet::new();
+    while let Some((length, headers)) = busiest_length(function, results, &settled, &long) {
         settled.extend(&headers);
-        if let Some(slow) = copy_loops(function, length, &headers, room) {
-            settled.extend(slow);
+        if let Some(copies) = copy_loops(function, length, &headers, room) {
+            settled.extend(headers.iter().filter_map(|header| copies.get(header)));
+            long.insert(length);
             changed = true;
         }
     }
@@ -32,14 +35,39 @@ fn may_be_short(range: Option<Interval>) -> bool {
     range.is_some_and(|range| range.lo < 128 && range.hi > 256)
 }
 
+/// The size of the elements that a value is used to pick from.
+fn element_size(function: &Function, index: Value) -> Option<u128> {
+    let steps = function.placed().filter(|(_, inst)| inst.in_bounds);
+    let sizes = steps.filter_map(|(_, step)| match function.def(step.args[1]) {
+        _ if step.args[1] == index => Some(1),
+        Some(Inst {
+            op: Op::Mul, args, ..
+        }) if let &[factor, Value::Int(size)] = &args[..]
+            && factor == index =>
+        {
+            Some(size)
+        }
+        _ => None,
+    });
+    sizes.max()
+}
+
+/// The length from which a slice counts as long. That is less where it lets the offset of each element be a byte.
+fn long_length(function: &Function, length: Value) -> u128 {
+    let tests = function
+        .placed()
+        .filter(|(_, test)| matches!(test.op, Op::Cmp(_)) && test.args[1] == length);
+    let sizes = tests.filter_map(|(_, test)| element_size(function, test.args[0]));
+    256 / sizes
+        .filter(|&size| (1..=LARGEST_ELEMENT).contains(&size))
+        .max()
+        .unwrap_or(1)
+}
+
 /// The length that one of a loop's tests counts to or from.
 fn length_of(function: &Function, ranges: &Ranges, l: &Loop) -> Option<Value> {
     let counters = function.counters(l);
-    let is_index = |value| {
-        function
-            .placed()
-            .any(|(_, inst)| inst.in_bounds && inst.args[1] == value)
-    };
+    let is_index = |value| element_size(function, value).is_some();
     let tested = |&block: &usize| {
         let Exit::Branch(test, yes, no) = function.blocks[block].exit else {
             return None;
@@ -113,6 +141,7 @@ fn busiest_length(
     function: &Function,
     results: &Results,
     settled: &BTreeSet<usize>,
+    long: &BTreeSet<Value>,
 ) -> Option<(Value, Vec<usize>)> {
     let graph = function.graph();
     let (frequencies, mut loops) = (function.frequencies(&graph), graph.loops());
@@ -125,7 +154,12 @@ fn busiest_length(
     for l in &loops {
         if let Some(length) = length_of(function, &ranges, l) {
             let source = source_of(function, results, length, l.header);
-            let headers = lengths.entry(source.unwrap_or(length)).or_default();
+            // The words of a long text are still short.
+            let is_new = |length: &Value| !long.contains(length);
+            let Some(length) = source.filter(is_new).or(Some(length).filter(is_new)) else {
+                continue;
+            };
+            let headers = lengths.entry(length).or_default();
             headers.push(l.header);
         }
     }
@@ -167,13 +201,13 @@ fn region(graph: &Graph, guard: usize, headers: &[usize]) -> Vec<usize> {
     found.into_iter().collect()
 }
 
-/// Tests `length` as early as there is room for. Returns the blocks that serve the long slices.
+/// Tests `length` as early as there is room for. Returns the copy of each block, which serves the long slices.
 fn copy_loops(
     function: &mut Function,
     length: Value,
     headers: &[usize],
     room: &mut usize,
-) -> Option<Vec<usize>> {
+) -> Option<BTreeMap<usize, usize>> {
     let Value::Reg(reg) = length else { return None };
     let graph = function.graph();
     let entries = graph.loops().into_iter().filter_map(|l| {
@@ -185,7 +219,13 @@ fn copy_loops(
         let is_made = graph.dominates(function.block_of(reg).unwrap_or(0), entry);
         (holds_any && is_made).then_some(Some((entry, l.header)))
     });
-    let (mut trial, guard, blocks, size) = [None].into_iter().chain(entries).find_map(|edge| {
+    // A length that another loop is still working out is tested after that loop.
+    let made = function.block_of(reg).unwrap_or(0);
+    let is_unfinished = graph.loops().iter().any(|l| {
+        l.blocks.contains(&made) && !headers.iter().any(|header| l.blocks.contains(header))
+    });
+    let at_once = (!is_unfinished).then_some(None);
+    let (mut trial, guard, blocks, size) = at_once.into_iter().chain(entries).find_map(|edge| {
         let mut trial = function.clone();
         let guard = match edge {
             Some((entry, header)) => trial.split_edge(entry, header),
@@ -202,12 +242,16 @@ fn copy_loops(
     let less = Op::Cmp(Pred::Less { signed: false });
     let is_short = Inst {
         arg_bits: 16,
-        ..Inst::new(less, vec![length, Value::Int(256)], 1)
+        ..Inst::new(
+            less,
+            vec![length, Value::Int(long_length(function, length))],
+            1,
+        )
     };
     let is_short = trial.append(guard, is_short);
     trial.blocks[guard].exit = Exit::Branch(is_short, first, copy.blocks[&first]);
     copy.merge(&mut trial);
     simplify::fold(&mut trial);
     (*function, *room) = (trial, *room - size);
-    Some(copy.blocks.into_values().collect())
+    Some(copy.blocks)
 }

@@ -8,6 +8,7 @@ mod helpers;
 mod options;
 mod overlays;
 mod parts;
+mod passes;
 mod programs;
 mod regressions;
 mod rig;

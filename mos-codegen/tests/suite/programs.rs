@@ -45,5 +45,5 @@ macro_rules! programs {
 
 programs! {
     calls corners data debug floats formatting grids hashes heap integers interpreter iterators
-    lengths loops memory numbers objects recursion slices sorting statics tasks text unrolled views
+    lengths loops memory numbers objects parsers recursion slices sorting statics tasks text unrolled views
 }

@@ -18,7 +18,10 @@ use std::collections::BTreeMap;
 const QUERY_DEPTH: u32 = 3;
 /// Rounds after which a growing loop variable jumps to the next likely bound, and to everything.
 const WIDEN_AFTER: u32 = 2;
-const GIVE_UP_AFTER: u32 = 14;
+const GIVE_UP_AFTER: u32 = 22;
+/// A parser compares with so many characters that a length would never get to its own bound by way of them all.
+const ANY_WIDTH_UNTIL: u32 = 10;
+const OWN_WIDTH_UNTIL: u32 = 18;
 
 pub struct Ranges<'a> {
     function: &'a Function,
@@ -203,18 +206,17 @@ impl<'a> Ranges<'a> {
     }
 
     fn solve(&mut self) {
-        let mut bounds = vec![0, 127, 255, 0x7FFF, 0xFFFF, -1, -128, -0x8000];
+        // Each likely bound, with the width of the values that it is likely for.
+        let mut bounds =
+            Vec::from([0, 127, 255, 0x7FFF, 0xFFFF, -1, -128, -0x8000].map(|n| (n, None)));
         for (_, inst) in self.function.placed().filter(|(_, inst)| {
             matches!(inst.op, Op::Cmp(_) | Op::And | Op::Rem { .. }) && inst.arg_bits <= MAX_BITS
         }) {
-            let constants = inst.args.iter().filter_map(|arg| {
-                if let Value::Int(n) = arg {
-                    Some(*n as i128)
-                } else {
-                    None
+            for arg in &inst.args {
+                if let &Value::Int(n) = arg {
+                    bounds.extend([n as i128 - 1, n as i128].map(|n| (n, Some(inst.arg_bits))));
                 }
-            });
-            bounds.extend(constants.flat_map(|n| [n - 1, n]));
+            }
         }
         let mut growths = vec![0; self.known.len()];
         while self.sweep(|reg, bits, old, new| {
@@ -223,11 +225,14 @@ impl<'a> Ranges<'a> {
             if both == old || growths[reg] <= WIDEN_AFTER {
                 return both;
             }
-            let tight = growths[reg] < GIVE_UP_AFTER - 4;
+            let is_likely = |width: u32| match growths[reg] {
+                ..ANY_WIDTH_UNTIL => true,
+                ANY_WIDTH_UNTIL..OWN_WIDTH_UNTIL => width == bits && bits > 8,
+                _ => false,
+            };
             let bounds = || {
-                bounds[..if tight { bounds.len() } else { 8 }]
-                    .iter()
-                    .copied()
+                let likely = bounds.iter().filter(|bound| bound.1.is_none_or(is_likely));
+                likely.map(|bound| bound.0)
             };
             let lo = if both.lo < old.lo {
                 bounds().filter(|&b| b <= both.lo).max()

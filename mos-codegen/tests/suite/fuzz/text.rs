@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 /// Each is the body of a function of `text: &[u8]`. A capital between two `$` stands for a random choice.
-const JOBS: [&str; 12] = [
+const JOBS: [&str; 14] = [
     "for word in text.split(|&c| $T$).filter(|word| word.len() >= $S$) {
          note(word.len() as u32);
-         note_byte(word.iter().fold(0, |sum, &c| sum * 3 + c.to_ascii_lowercase()));
+         note_byte(word.iter().fold(0u8, |sum, &c| (sum * 3 + c.to_ascii_lowercase()).rotate_left($S$ as u32 + 1)));
      }",
     "let wanted = &TEXT[$S$..][..$S$ + 1];
      note(text.windows(wanted.len()).filter(|&window| window == wanted).count() as u32);
@@ -60,6 +60,26 @@ const JOBS: [&str; 12] = [
          for column in 0..usize::from(pair[1]) % $N$ { grid[row][column] += grid[usize::from(pair[1]) % $L$][0] + pair[0]; }
      }
      note(grid.iter().flatten().fold(0u16, |sum, &c| (sum * 5 + u16::from(c)) % 255).into());",
+    "struct Stack { items: [$I$; $N$], length: usize }
+     impl Stack {
+         fn push(&mut self, value: $I$) { self.items[self.length] = value; self.length += 1; }
+         fn pop(&mut self) -> $I$ { self.length -= 1; self.items[self.length] }
+         #[inline(never)] fn apply(&mut self) { let (b, a) = (self.pop(), self.pop()); self.push(a * 7 - b / 16); }
+     }
+     let (mut stack, mut at) = (Stack { items: [$B$; $N$], length: 0 }, 0);
+     while let Some(skipped) = text[at..].iter().position(|&c| $T$) {
+         at += skipped + 1;
+         if stack.length == $N$ || stack.length > 1 && skipped > $S$ { stack.apply() } else { stack.push(text[at - 1] as $I$) }
+     }
+     stack.items[..stack.length].iter().for_each(|&item| note(item as u32));",
+    "let (mut program, mut pages, mut used) = ([(0u8, 0 as $I$); 100], [$B$ as u8; 400], 0);
+     for (step, &c) in program.iter_mut().zip(text) { *step = (c, c as $I$ * 3); }
+     let (steps, mut at) = (black_box(&program[..text.len().min(100)]), 0);
+     while let Some(&(c, value)) = steps.get(at) {
+         at += 1 + usize::from($T$);
+         for _ in 0..=c % 4 { pages[used] = value as u8; used += 1; }
+     }
+     pages[..used].iter().for_each(|&c| note_byte(c));",
     "let mut number = 0x7654_3210u32;
      for pair in text.windows(2).take(20) {
          let divisor = (u32::from(pair[0]) << (pair[1] % 20)) | 1;
@@ -74,6 +94,7 @@ const JOBS: [&str; 12] = [
      }",
     "if let Ok(text) = core::str::from_utf8(text) {
          for line in text.split('$C$') { note(line.chars().count() as u32); }
+         for word in text.split(|c: char| c == '$C$' || c.is_ascii_digit()) { note(word.len() as u32); }
          note(text.rfind('$C$').map_or(999, |at| at as u32) + u32::from(text.contains(\"$C$$C$\")));
      }",
     "struct Line { bytes: [u8; $L$], length: usize }
