@@ -6,6 +6,7 @@ use std::time::Duration;
 use a2rogue::Container;
 use a2rogue::pack::Compiled;
 use a2rogue::save::host_game;
+use anyhow::{Result, bail};
 use apple2_sim::{Apple2, Model};
 use rogue_6502::World;
 use rogue_6502::actor::{ACTOR_COUNT, ActorId};
@@ -94,11 +95,26 @@ fn sweep_of_accepted_packs_never_hangs_or_panics_the_engine() {
     );
 }
 
+/// A rest of many slow turns can take minutes, but the game must look at the keyboard between them.
+fn press(apple: &mut Apple2, key: u8) -> Result<()> {
+    const LONGEST_TURN: u64 = 12_000_000;
+    apple.wait_for_key()?;
+    apple.key_down(key)?;
+    for _ in 0..u8::MAX {
+        let polls = apple.empty_polls();
+        match apple.wait_for_key_within(LONGEST_TURN) {
+            Err(_) if apple.empty_polls() > polls => {}
+            outcome => return Ok(outcome.map(drop)?),
+        }
+    }
+    bail!("the key {key} has too many turns")
+}
+
 #[test]
 fn sweep_of_accepted_packs_runs_on_the_6502_as_on_the_host() {
-    let (mut played, mut longest) = (0, 0);
-    let reveals_every_turn = 206;
-    for seed in seeds(24).chain([reveals_every_turn]) {
+    let mut played = 0;
+    let (reveals_every_turn, rests_for_minutes) = (206, 154);
+    for seed in seeds(24).chain([reveals_every_turn, rests_for_minutes]) {
         let mut dice = Dice::new(seed);
         let Some((text, compiled)) = accepted_pack(&mut dice) else {
             continue;
@@ -106,9 +122,7 @@ fn sweep_of_accepted_packs_runs_on_the_6502_as_on_the_host() {
         let (compiled, keys) = (compiled.with_seed(seed), random_keys(&mut dice, 60));
         let mut apple = Apple2::with_disk(Model::IIPlus, compiled.image(Container::TwoMg).unwrap());
         for key in keys.bytes() {
-            let response = apple.press(key);
-            let response = response.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
-            longest = longest.max(response.to_next_poll);
+            press(&mut apple, key).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
         }
         let mut host = host_game(&compiled.host_image().unwrap()).unwrap();
         host.machine_mut().keys.extend(keys.bytes());
@@ -120,7 +134,6 @@ fn sweep_of_accepted_packs_runs_on_the_6502_as_on_the_host() {
             "seed {seed}:\n{text}"
         );
     }
-    println!("{played} packs; the longest wait was {longest} cycles");
     assert!(played > seeds(24).len() / 2, "only {played} were accepted");
 }
 
