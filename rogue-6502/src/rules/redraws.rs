@@ -5,7 +5,7 @@ use mos_attributes::hot;
 use crate::geometry::Cell;
 use crate::machine::NO_TILE;
 
-const LIMIT: u8 = 52;
+const LIMIT: u8 = 36;
 
 pub struct Redraws {
     xs: [u8; LIMIT as usize],
