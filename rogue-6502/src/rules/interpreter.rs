@@ -94,7 +94,6 @@ impl World {
     }
 
     /// Does the operations from `at` up to `end`, and says whether the rule finished.
-    #[inline(always)]
     fn run_rule(&mut self, start: u16, mut at: u8, end: u8) -> bool {
         while at < end {
             let byte = self.tables.code(start, at);

@@ -246,7 +246,6 @@ impl World {
     }
 
     /// Tells what is under `walker` of its step.
-    #[inline(never)]
     pub(super) fn tell_ground(&mut self, walker: ActorId) {
         let actors = &mut self.level.actors;
         let under = actors.under(walker);

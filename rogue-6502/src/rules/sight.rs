@@ -92,12 +92,10 @@ pub struct Sight {
 struct Masks([u8; 2 * SLOTS as usize]);
 
 impl Masks {
-    #[inline(always)]
     fn get(&self, y: u8, side: Side) -> u8 {
         self.0[usize::from(y % SLOTS) + side as usize]
     }
 
-    #[inline(always)]
     fn half(&mut self, y: u8, side: Side) -> &mut u8 {
         &mut self.0[usize::from(y % SLOTS) + side as usize]
     }
@@ -105,13 +103,11 @@ impl Masks {
 
 /// The cells that are lit, given those that light enters. From the diagonal outward it also runs
 /// along the row through `clear` ones, as a carry runs along a sum.
-#[inline(always)]
 fn light_along(entered: u8, clear: u8) -> u8 {
     entered | (entered & clear).wrapping_add(clear) ^ clear
 }
 
 /// The cells of the next row that light enters: diagonally, and up to the diagonal straight on too.
-#[inline(always)]
 fn light_onward(passing: u8, depth: usize) -> u8 {
     passing << 1 | passing & INNER[depth]
 }
@@ -311,7 +307,6 @@ impl Sight {
     }
 
     /// Marks a cell whose light has changed as seen, and has it redrawn.
-    #[inline(always)]
     fn note_change(&mut self, level: &mut Level, cell: Cell, dim: u8, redraws: &mut Redraws) {
         let byte = &mut level.grid[usize::from(cell.y)][usize::from(cell.x % SIDE)];
         let mut top = *byte;

@@ -271,7 +271,6 @@ impl View {
     }
 
     /// The tile of `id`, but for any animation.
-    #[inline(never)]
     fn still_tile(&self, world: &World, id: ActorId) -> u8 {
         let kind = world.level.actors.kind(id);
         let (flags, tile) = (
