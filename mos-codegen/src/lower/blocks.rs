@@ -67,7 +67,7 @@ impl Lowering<'_> {
         let peels = self.is_lavish() && runs.iter().any(is_computed);
         if peels {
             let [some, same] = [(); 2].map(|()| self.new_block());
-            self.finish(Exit::branch(Cond::Ne, &[count], &[Byte::ZERO], some, none));
+            self.branch_on_byte(count, some, none);
             self.block = some;
             let [a, b] = runs.map(|run| self.load(run, 1, false));
             self.finish(Exit::branch(Cond::Ne, &a, &b, found, same));

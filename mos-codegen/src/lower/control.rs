@@ -86,6 +86,11 @@ impl Lowering<'_> {
         self.merge(diamond, &[Byte::Imm(1)], &[Byte::ZERO])
     }
 
+    /// Ends the block: to `yes` if `byte` is not zero, else to `no`.
+    pub(super) fn branch_on_byte(&mut self, byte: Byte, yes: usize, no: usize) {
+        self.finish(ByteExit::branch(Cond::Ne, &[byte], &[Byte::ZERO], yes, no));
+    }
+
     /// Two sides that jump to a join.
     pub(super) fn diamond(&mut self) -> [usize; 3] {
         let join = self.new_block();
@@ -105,13 +110,7 @@ impl Lowering<'_> {
     /// `a` if `flag` is not zero, else `b`.
     pub(super) fn choose(&mut self, flag: Byte, a: &[Byte], b: &[Byte]) -> Bytes {
         let diamond = self.diamond();
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[flag],
-            &[Byte::ZERO],
-            diamond[0],
-            diamond[1],
-        ));
+        self.branch_on_byte(flag, diamond[0], diamond[1]);
         self.merge(diamond, a, b)
     }
 
@@ -123,7 +122,7 @@ impl Lowering<'_> {
         usual: impl FnOnce(&mut Self) -> Bytes,
     ) -> Bytes {
         let [yes, no, join] = self.diamond();
-        self.finish(ByteExit::branch(Cond::Ne, &[flag], &[Byte::ZERO], yes, no));
+        self.branch_on_byte(flag, yes, no);
         self.out.blocks[yes].rare = true;
         self.block = yes;
         let (a, yes) = (seldom(self), self.block);

@@ -18,13 +18,7 @@ impl Lowering<'_> {
         self.out.blocks[header].params.clone_from(&params);
         let (next, again) = body(self, as_bytes(&params));
         let latch = self.out.add_block(ByteExit::jump(header, next.clone()));
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[again],
-            &[Byte::ZERO],
-            latch,
-            done,
-        ));
+        self.branch_on_byte(again, latch, done);
         self.block = done;
         next
     }
@@ -71,13 +65,7 @@ impl Lowering<'_> {
         self.out.blocks[header].exit = ByteExit::branch(Cond::Ne, &[index], &[count], body, none);
         self.block = body;
         let flag = test(self, index);
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[flag],
-            &[Byte::ZERO],
-            found,
-            latch,
-        ));
+        self.branch_on_byte(flag, found, latch);
         self.block = latch;
         let next = self.chain(ByteOp::Add, &[index], &[Byte::Imm(1)]);
         self.finish(ByteExit::jump(header, next));
@@ -86,13 +74,7 @@ impl Lowering<'_> {
     /// Runs `step`, which gives the next index, on each index below `count`.
     pub(super) fn up_to(&mut self, count: Byte, step: impl FnOnce(&mut Self, &[Byte]) -> Bytes) {
         let [some, none, join] = self.diamond();
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[count],
-            &[Byte::ZERO],
-            some,
-            none,
-        ));
+        self.branch_on_byte(count, some, none);
         self.block = some;
         self.repeat(vec![Byte::ZERO], |this, index| {
             let next = step(this, &index);
@@ -111,13 +93,7 @@ impl Lowering<'_> {
         body: impl FnOnce(&mut Self, &[Byte]) -> Bytes,
     ) -> Bytes {
         let [some, none, join] = self.diamond();
-        self.finish(ByteExit::branch(
-            Cond::Ne,
-            &[count],
-            &[Byte::ZERO],
-            some,
-            none,
-        ));
+        self.branch_on_byte(count, some, none);
         self.block = some;
         let end = self.repeat([&[count], state].concat(), |this, now| {
             let next = body(this, &now[1..]);
