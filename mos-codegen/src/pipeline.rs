@@ -1,7 +1,8 @@
 //! Every pass, in order. `--dump` takes the names that are given here.
 
 use crate::byte::{
-    self, Op as ByteOp, carry, characters, dead, expand, flow, fold, loops, motion, steps,
+    self, Op as ByteOp, carry, characters, dead, expand, flow, fold, loops, motion, rotations,
+    steps,
 };
 use crate::calls::CallGraph;
 use crate::emit::{self, Assembly};
@@ -120,6 +121,7 @@ const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("page-checks", carry::check_pages_first),
     ("skip-high-bytes", carry::skip_high_bytes),
     ("shift-tests", carry::shift_tests),
+    ("rotations", rotations::run),
     ("sums-with-one", carry::sums_with_one),
     ("reload", motion::reload),
     ("switches", expand::switches),

@@ -37,8 +37,9 @@ pub fn split_edges(function: &mut Function) {
                 .enumerate()
                 .filter(|&(_, &target)| graph.preds[target].len() > 1)
             {
-                function.blocks[block].exit.targets[i] =
-                    function.add_block(Exit::jump(target, Vec::new()));
+                let edge = function.add_block(Exit::jump(target, Vec::new()));
+                function.blocks[edge].rare = function.blocks[target].rare;
+                function.blocks[block].exit.targets[i] = edge;
             }
         }
     }
@@ -88,6 +89,7 @@ fn merge_blocks(function: &mut Function) -> bool {
             let next = std::mem::take(&mut function.blocks[target]);
             function.blocks[block].insts.extend(next.insts);
             function.blocks[block].exit = next.exit;
+            function.blocks[block].rare |= next.rare;
             changed = true;
         }
     }

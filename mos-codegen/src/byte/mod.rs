@@ -8,6 +8,7 @@ pub mod flow;
 pub mod fold;
 pub mod loops;
 pub mod motion;
+pub mod rotations;
 pub mod schedule;
 pub mod steps;
 mod thread;
@@ -88,6 +89,13 @@ impl Cond {
     }
 }
 
+/// Of a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum End {
+    Top,
+    Bottom,
+}
+
 /// Numbers of several bytes are written low byte first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -101,6 +109,11 @@ pub enum Op {
     Shl,
     Shr,
     Sar,
+    /// Shifts the second byte, and fills its end `to` with the bit at end `from` of the first.
+    Rotate {
+        from: End,
+        to: End,
+    },
     /// $FF if the top bit is set, else 0.
     Sign,
     /// A byte whose top bit is set if the first of two signed numbers, of two bytes or more, is less.

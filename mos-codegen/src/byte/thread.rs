@@ -94,6 +94,7 @@ pub fn run(function: &mut Function) -> bool {
                     args,
                     ..exit.clone()
                 };
+                function.blocks[block].rare |= function.blocks[next].rare;
                 changed = true;
             }
             _ => {}

@@ -100,7 +100,7 @@ pub fn bytes(function: &byte::Function) -> Verdict {
             let (args, outs) = (inst.args.len(), inst.outs.len());
             let fits = match inst.op {
                 Op::Copy | Op::Sign => (args, outs) == (1, 1),
-                Op::And | Op::Or | Op::Xor => (args, outs) == (2, 1),
+                Op::And | Op::Or | Op::Xor | Op::Rotate { .. } => (args, outs) == (2, 1),
                 Op::Add | Op::Sub => args == 2 * outs,
                 Op::Shl | Op::Shr | Op::Sar => args == outs,
                 Op::Test(_) | Op::Order => args % 2 == 0 && outs == 1,

@@ -4,7 +4,7 @@ use super::tokens::{Parsed, Tokens};
 use super::types::{Scope, Type, attributes};
 use crate::symbol::Symbols;
 use crate::wide::{Block, Exit, Function, Inst, Op, Value};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub(super) const FLAGS: [&str; 18] = [
     "nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "volatile",
@@ -21,7 +21,12 @@ pub(super) struct Parser<'a> {
     pending: Vec<usize>,
     /// Constants that the linker cannot work out, which the function computes on entry.
     computed: Vec<usize>,
+    /// The ways from one block to another that are seldom taken.
+    rare_edges: Vec<(usize, usize)>,
 }
+
+/// An edge is rare if another out of its block has this many times its weight.
+const RARE_RATIO: u64 = 100;
 
 pub fn parse<'a>(
     scope: &'a Scope,
@@ -37,6 +42,7 @@ pub fn parse<'a>(
         labels: HashMap::new(),
         pending: Vec::new(),
         computed: Vec::new(),
+        rare_edges: Vec::new(),
     };
     parser.header(header)?;
     let mut statements: Vec<String> = Vec::new();
@@ -65,8 +71,16 @@ pub fn parse<'a>(
     if parser.function.blocks.len() != blocks.max(1) {
         return Err("a block has no end".into());
     }
-    parser.function.blocks[0].insts.splice(..0, parser.computed);
-    Ok(parser.function)
+    let mut function = parser.function;
+    function.blocks[0].insts.splice(..0, parser.computed);
+    for (from, to) in parser.rare_edges {
+        // The way to a panic is known to be rarer still.
+        if !matches!(function.blocks[to].exit, Exit::Unreachable) {
+            let edge = function.split_edge(from, to);
+            function.rare.insert(edge);
+        }
+    }
+    Ok(function)
 }
 
 pub(super) fn signature(result: &Type, params: &[Type]) -> String {
@@ -199,6 +213,7 @@ impl Parser<'_> {
         let _ = tokens.eat("tail") || tokens.eat("musttail") || tokens.eat("notail");
         let opcode = tokens.take()?;
         if let Some(exit) = self.exit(opcode, tokens)? {
+            self.note_rare_edges(&exit, tokens);
             self.function.blocks.push(Block {
                 insts: std::mem::take(&mut self.pending),
                 exit,
@@ -213,6 +228,27 @@ impl Parser<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Reads the weights of an exit's targets. A switch has its default's first.
+    fn note_rare_edges(&mut self, exit: &Exit, tokens: &Tokens) {
+        let Some(note) = (tokens.after("!prof")).and_then(|name| self.scope.notes.get(name)) else {
+            return;
+        };
+        let note = Tokens::new(note);
+        let weights = note.rest().iter().filter_map(|word| word.parse().ok());
+        let mut targets = exit.successors();
+        if matches!(exit, Exit::Switch { .. }) {
+            targets.rotate_right(1);
+        }
+        let mut totals: BTreeMap<usize, u64> = BTreeMap::new();
+        for (weight, to) in weights.zip(targets) {
+            *totals.entry(to).or_default() += u64::max(weight, 1);
+        }
+        let most = totals.values().copied().max().unwrap_or(0);
+        totals.retain(|_, weight| *weight * RARE_RATIO < most);
+        let from = self.function.blocks.len();
+        (self.rare_edges).extend(totals.into_keys().map(|to| (from, to)));
     }
 
     fn exit(&mut self, opcode: &str, tokens: &mut Tokens) -> Parsed<Option<Exit>> {

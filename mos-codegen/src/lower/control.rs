@@ -224,6 +224,7 @@ impl Lowering<'_> {
     /// A block that passes the values of `target`'s phis and goes there.
     fn edge(&mut self, target: usize) -> usize {
         let (edge, early) = (self.new_block(), self.early_test(target));
+        self.out.blocks[edge].rare = self.source.rare.contains(&target);
         let outer = std::mem::replace(&mut self.block, edge);
         let mut args = Vec::new();
         for &reg in &self.source.blocks[target].insts {

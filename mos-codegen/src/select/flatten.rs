@@ -180,6 +180,12 @@ impl Builder<'_> {
                     );
                 }
             }
+            ByteOp::Rotate { from, to } => {
+                let at = |end, top, bottom| if end == byte::End::Top { top } else { bottom };
+                let [take, put] = [at(from, Op::Asl, Op::Lsr), at(to, Op::Ror, Op::Rol)];
+                self.push(Kind::Shift(take), None, args[0], Byte::Undef);
+                self.push(Kind::Shift(put), out, args[1], Byte::Undef);
+            }
             ByteOp::Sign => self.push(Kind::Sign, out, args[0], Byte::Undef),
             ByteOp::Order => {
                 let (a, b) = halves(args);

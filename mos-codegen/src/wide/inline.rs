@@ -324,6 +324,8 @@ fn splice(caller: &mut Function, call: usize, callee: &Function) {
         }
         caller.insts.push(inst);
     }
+    let rare = callee.rare.iter().map(|block| block + rest + 1);
+    caller.rare.extend(rare);
     let mut returned = Vec::new();
     for mut block in callee.blocks.iter().cloned() {
         block.insts.iter_mut().for_each(|reg| *reg += first_reg);

@@ -46,7 +46,7 @@ use crate::graph::Graph;
 use crate::symbol::{Address, Byte, Sym, Symbols};
 use crate::tempo::{self, Tempo};
 use interval::Interval;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
 pub struct Module {
@@ -283,7 +283,7 @@ impl Exit {
         }
     }
 
-    fn successors(&self) -> Vec<usize> {
+    pub fn successors(&self) -> Vec<usize> {
         match self {
             Self::Jump(to) => vec![*to],
             Self::Branch(_, yes, no) => vec![*yes, *no],
@@ -307,6 +307,8 @@ pub struct Function {
     pub insts: Vec<Inst>,
     pub params: usize,
     pub blocks: Vec<Block>,
+    /// The blocks that rustc says are seldom gone to, as it does after `cold_path()`.
+    pub rare: BTreeSet<usize>,
     pub result_bits: u32,
     pub signature: String,
     /// How many instructions LLVM wrote.
@@ -341,6 +343,7 @@ impl Function {
             self.tempo,
             |block| match self.blocks[block].exit {
                 Exit::Unreachable => tempo::NEVER,
+                _ if self.rare.contains(&block) => tempo::RARE,
                 _ => 1.0,
             },
             |l| self.turns(l),

@@ -55,6 +55,9 @@ pub fn copy_blocks(function: &mut Function, originals: &[usize]) -> Copy {
         for to in copy.exit.targets_mut() {
             *to = blocks.get(to).copied().unwrap_or(*to);
         }
+        if function.rare.contains(&block) {
+            function.rare.insert(function.blocks.len());
+        }
         function.blocks.push(copy);
     }
     Copy {

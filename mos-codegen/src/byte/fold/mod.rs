@@ -177,7 +177,7 @@ impl Folder<'_> {
                 let mem = self.address(mem, &mut args);
                 self.emit(Op::Store(mem), args, &[])
             }
-            Op::Order | Op::Call { .. } | Op::Barrier => {
+            Op::Order | Op::Rotate { .. } | Op::Call { .. } | Op::Barrier => {
                 self.emit(op, args, &vec![UNKNOWN; results])
             }
         }
