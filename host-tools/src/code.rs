@@ -78,10 +78,12 @@ pub fn rules(tables: &Tables, kind: Kind) -> Vec<Rule> {
         };
         let mut first = at + 1;
         at = at.saturating_add(2);
+        let has_several = at < end && code(at) == OR;
+        at += u8::from(has_several);
         loop {
             let mut next = end;
-            if at < end && code(at) == OR {
-                (first, next, at) = (at, code(at + 1).min(end), at.saturating_add(2));
+            if has_several {
+                (first, next, at) = (at, code(at).min(end), at.saturating_add(1));
             }
             rules.push(Rule {
                 state,
@@ -94,23 +96,31 @@ pub fn rules(tables: &Tables, kind: Kind) -> Vec<Rule> {
             if at >= end {
                 break;
             }
-            first = at;
         }
     }
 }
 
 fn operations(mut bytes: impl Iterator<Item = u8>) -> Vec<Operation> {
     let mut operations = Vec::new();
-    while let Some(byte) = bytes.next()
-        && let Some((op, implied)) = lengthen(byte & !NOT)
-    {
-        let operands = implied.into_iter().take(op.spec().operands.len());
+    while let Some(byte) = bytes.next() {
+        let (op, operands) = if let Some(op) = Op::decode(byte & !NOT) {
+            let operands = op.spec().operands.iter();
+            (
+                op,
+                operands
+                    .filter_map(|_| Argument::read(&mut bytes))
+                    .collect(),
+            )
+        } else if let Some((op, operands)) = lengthen(byte & !NOT, &mut bytes) {
+            (op, operands.into())
+        } else {
+            break;
+        };
+        let negated = byte & NOT != 0;
         operations.push(Operation {
             op,
-            negated: byte & NOT != 0,
-            operands: operands
-                .filter_map(|operand| operand.or_else(|| Argument::read(&mut bytes)))
-                .collect(),
+            negated,
+            operands,
         });
     }
     operations

@@ -7,6 +7,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use crate::Game;
+use crate::geometry::Cell;
 use crate::machine::{
     Block, DIM, DiskError, Drive, HiresPage, Machine, SKIPPED, Screen, TILE_COUNT, TILE_SIZE,
     TextPage, Tile, Tiles, hires_line_offset, text_row_offset,
@@ -81,6 +82,9 @@ pub struct HostMachine {
     pub typed: Vec<u8>,
     /// Every period and length that the speaker has played.
     pub notes: Vec<(u8, u8)>,
+    /// As `place_view` was last given.
+    pub corner: Cell,
+    pub mirrored: bool,
 }
 
 impl Default for HostMachine {
@@ -100,6 +104,8 @@ impl Default for HostMachine {
             skips_painting: false,
             typed: Vec::new(),
             notes: Vec::new(),
+            corner: Cell::default(),
+            mirrored: false,
         }
     }
 }
@@ -109,6 +115,14 @@ impl HostMachine {
         if let Some(onlooker) = &mut self.onlooker {
             onlooker(&self.display, &self.tiles, waits);
         }
+    }
+
+    /// The column and the row of the screen that show `cell`.
+    fn place_of(&self, cell: Cell) -> Option<(u8, u8)> {
+        let across = cell.x.wrapping_sub(self.corner.x);
+        let row = cell.y.wrapping_sub(self.corner.y);
+        let back = (VIEW_COLUMNS - 1).checked_sub(across)?;
+        (row < VIEW_ROWS).then_some((if self.mirrored { back } else { across }, row))
     }
 
     fn paint(&mut self, column: u8, row: u8, tile: u8) {
@@ -192,8 +206,12 @@ impl Machine for HostMachine {
         self.display.screen = screen;
     }
 
-    fn draw_tile(&mut self, column: u8, row: u8, tile: u8) {
-        if column < VIEW_COLUMNS && row < VIEW_ROWS {
+    fn place_view(&mut self, corner: Cell, mirrored: bool) {
+        (self.corner, self.mirrored) = (corner, mirrored);
+    }
+
+    fn draw_tile(&mut self, cell: Cell, tile: u8) {
+        if let Some((column, row)) = self.place_of(cell) {
             self.display.view[usize::from(row)][usize::from(column)] = tile;
             self.display.badges[usize::from(row)][usize::from(column)] = 0;
             if !self.skips_painting {
@@ -202,11 +220,12 @@ impl Machine for HostMachine {
         }
     }
 
-    fn draw_row(&mut self, row: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
-        for column in (0..count).rev() {
-            match tiles[usize::from(column)] {
-                SKIPPED => return Some(column),
-                tile => self.draw_tile(column, row, tile),
+    fn draw_row(&mut self, y: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
+        for index in (0..count).rev() {
+            let x = self.corner.x.wrapping_add(index);
+            match tiles[usize::from(index)] {
+                SKIPPED => return Some(index),
+                tile => self.draw_tile(Cell { x, y }, tile),
             }
         }
         None
@@ -214,10 +233,10 @@ impl Machine for HostMachine {
 
     fn forget_tiles(&mut self, _last_speck: u8) {}
 
-    fn draw_badge(&mut self, column: u8, row: u8, tile: u8) {
-        if column >= VIEW_COLUMNS || row >= VIEW_ROWS {
+    fn draw_badge(&mut self, cell: Cell, tile: u8) {
+        let Some((column, row)) = self.place_of(cell) else {
             return;
-        }
+        };
         let picture = &self.tiles[usize::from(tile) * TILE_SIZE..][..TILE_SIZE / 2];
         for (line, bytes) in (row * 16..).zip(picture.chunks(2)) {
             self.display.hires[hires_line_offset(line) + usize::from(column) * 2 + 1] = bytes[1];

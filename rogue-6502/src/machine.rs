@@ -3,6 +3,8 @@
 pub use apple2_hal::disk::{BLOCK_SIZE, Block};
 pub use apple2_hal::memory::{HiresPage, TextPage, hires_line_offset, text_row_offset};
 
+use crate::geometry::Cell;
+
 /// Bytes in a 14x16 tile: two for each row, top row first.
 pub const TILE_SIZE: usize = 32;
 /// Tiles in memory at once. Tile 0 is blank.
@@ -112,15 +114,19 @@ pub trait Machine {
 
     fn show(&mut self, screen: Screen);
 
-    /// Draws `tile` in a cell of the view. A cell outside it is ignored.
-    fn draw_tile(&mut self, column: u8, row: u8, tile: u8);
+    /// Says which cell is at the top left of the view, or if it is `mirrored`, at the top right.
+    /// Mirroring may change only after `forget_tiles`.
+    fn place_view(&mut self, corner: Cell, mirrored: bool);
 
-    /// Draws the first `count` tiles of a row from right to left. At one that is [`SKIPPED`] it
-    /// stops, and returns the column.
-    fn draw_row(&mut self, row: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8>;
+    /// A cell that is not in view is ignored.
+    fn draw_tile(&mut self, cell: Cell, tile: u8);
+
+    /// Draws the first `count` tiles of row `y`, which is in view, from the last to the first. At
+    /// one that is [`SKIPPED`] it stops, and returns its index.
+    fn draw_row(&mut self, y: u8, tiles: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8>;
 
     /// Draws the top right quarter of `tile` over the cell that has just been drawn.
-    fn draw_badge(&mut self, column: u8, row: u8, tile: u8);
+    fn draw_badge(&mut self, cell: Cell, tile: u8);
 
     /// Call when the screen or the tiles have changed, since only what differs may be drawn. The
     /// tiles up to `last_speck`, which is 0, 1 or 3, are black but for their [`MIDDLE_LINES`].

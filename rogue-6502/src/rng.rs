@@ -46,6 +46,7 @@ impl Rng {
     }
 
     /// Whether `below(100)` is under `percent`. A low chance is mostly settled with no product.
+    #[mos_attributes::hot]
     pub(crate) fn chance(&mut self, percent: u8) -> bool {
         let roll = self.byte();
         roll / 4 < percent && scale(roll, 100) < percent

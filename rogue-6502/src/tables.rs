@@ -6,7 +6,7 @@ use bitflags::bitflags;
 use mos_attributes::hot;
 
 use crate::actor::Kind;
-use crate::script::{ANY_STATE, END, Format, INHERIT};
+use crate::script::{END, Format};
 use crate::text::{Message, Name};
 
 bitflags! {
@@ -237,19 +237,6 @@ impl Tables {
     #[inline(always)]
     pub fn code(&self, start: u16, offset: u8) -> u8 {
         self.heap_from(start)[usize::from(offset)]
-    }
-
-    /// The offset of the first group there that answers `key`, or else of the behaviour's ending.
-    #[hot]
-    pub fn find_group(&self, start: u16, key: u8) -> u8 {
-        let (mut at, in_any_state) = (0, key | ANY_STATE << 4);
-        loop {
-            let found = self.code(start, at);
-            if found >= INHERIT || found == key || found == in_any_state {
-                return at;
-            }
-            at = self.code(start, at.wrapping_add(1));
-        }
     }
 
     #[inline(always)]

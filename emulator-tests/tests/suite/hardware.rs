@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use apple2_sim::{Apple2, CYCLES_PER_SECOND, Model};
 use rogue_6502::Machine;
+use rogue_6502::geometry::Cell;
 use rogue_6502::host::HostMachine;
 use rogue_6502::machine::{DIM, MIDDLE_LINES, SKIPPED, TILE_SIZE};
 use rogue_6502::rng::Rng;
@@ -119,21 +120,35 @@ fn the_blitter_draws_what_the_host_draws() -> Result<()> {
     let mut rng: Rng = bytemuck::zeroed();
     let tile = |rng: &mut Rng| [0, 1, 2, 126][usize::from(rng.below(4))] | rng.byte() & DIM;
     for turn in 0..3000 {
+        if turn % 100 == 0 {
+            // The corner can lie off the level.
+            let [x, y] = [(); 2].map(|()| rng.below(64).wrapping_sub(10));
+            let mirrored = turn >= 1500;
+            if turn == 1500 {
+                call(&mut apple, "forget_tiles", [1, 0, 0])?;
+            }
+            call(&mut apple, "place_view", [x, y, mirrored.into()])?;
+            host.place_view(Cell { x, y }, mirrored);
+        }
         // The last column and row are out of view.
         let (column, row, first) = (rng.below(21), rng.below(11), tile(&mut rng));
-        call(&mut apple, "draw_tile", [first, row, column])?;
-        host.draw_tile(column, row, first);
+        let (x, y) = (
+            host.corner.x.wrapping_add(column),
+            host.corner.y.wrapping_add(row),
+        );
+        call(&mut apple, "draw_tile", [x, first, y])?;
+        host.draw_tile(Cell { x, y }, first);
         if turn % 10 == 0 {
-            call(&mut apple, "draw_badge", [3, row, column])?;
-            host.draw_badge(column, row, 3);
+            call(&mut apple, "draw_badge", [x, 3, y])?;
+            host.draw_badge(Cell { x, y }, 3);
         } else if turn % 10 == 1 && row < 10 {
             let mut tiles = [0; 20].map(|_| tile(&mut rng));
             tiles[usize::from(rng.below(20))] = SKIPPED;
             let [low, high] = 0x480_u16.to_le_bytes();
             apple.poke(0x480, &tiles);
             apple.poke(address_of("mos_args")?, &[column]);
-            let stop = call(&mut apple, "draw_row", [low, high, row])?;
-            assert_eq!(stop, host.draw_row(row, &tiles, column).unwrap_or(u8::MAX));
+            let stop = call(&mut apple, "draw_row", [low, high, y])?;
+            assert_eq!(stop, host.draw_row(y, &tiles, column).unwrap_or(u8::MAX));
         }
         let pairs = apple.ram()[HIRES_PAGE].iter().zip(host.hires_page());
         let mut differences = pairs.enumerate().filter(|(_, (a, b))| a != b);

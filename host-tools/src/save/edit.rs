@@ -65,7 +65,7 @@ pub fn edit(image: &Image, edits: &Edits) -> Result<Image> {
     {
         world.level.clone_from(level);
         world.enter_from(world.hero.level());
-        world.arrive(current);
+        world.arrive(current, &mut ());
         (**level).clone_from(&world.level);
         save.head.status = Status::PLAYING;
     }

@@ -31,6 +31,12 @@ impl World {
         }
     }
 
+    /// The same for any creature of the other side, of which there is seldom one.
+    pub(super) fn find_enemy(&mut self, range: u8) -> bool {
+        (self.sight.may_show_foe || !self.level.actors.is_ally(self.me))
+            && self.find_quarry(Kind::HERO, range)
+    }
+
     /// Makes the nearest actor of `kind` within `range` steps `other` and the quarry.
     /// [`Kind::HERO`] stands for any creature of the other side.
     pub(super) fn find_quarry(&mut self, kind: Kind, mut range: u8) -> bool {
@@ -62,7 +68,7 @@ impl World {
             }
         }
         if nearest != ActorId::HERO {
-            (self.other, self.quarry) = (nearest, nearest);
+            (self.other, self.quarry, self.has_acted) = (nearest, nearest, true);
         }
         nearest != ActorId::HERO
     }

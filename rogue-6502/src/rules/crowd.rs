@@ -1,9 +1,10 @@
 //! A short way through the turns of a crowd: actors of one kind and state that follow each other in
-//! the roster. Its rules for a turn must start with these two:
+//! the roster. Its rules for a turn must start in this way:
 //!
 //! ```text
 //! on turn if distance < NEAREST: ...
 //! on turn if distance < LIMIT: chase      with or without the condition
+//! on turn ...
 //! ```
 //!
 //! Between the two distances, each then chases without the rules being read again.
@@ -15,7 +16,7 @@ use super::pursuit::{PlainStep, Pursuit};
 use super::rule_cache::Position;
 use crate::actor::{ActorId, Field, Kind};
 use crate::script::shorthand::NEARER;
-use crate::script::{self, Argument, END, Event, OR, Op, Var};
+use crate::script::{self, Argument, Event, OR, Op, Var};
 
 /// No two cells are so many steps apart.
 const NO_LIMIT: u8 = 128;
@@ -71,23 +72,23 @@ impl World {
     fn chase_rule(&self, kind: Kind, state: u8) -> Option<ChaseRule> {
         let Position { start, at } = self.rule_cache.get(kind, script::key(state, Event::Turn))?;
         let code = |at: u8, further| self.tables.code(start, at.wrapping_add(further));
-        if self.is_traced || code(at, 0) == END || code(at, 2) != OR || code(at, 4) != NEARER {
+        if self.is_traced || at == Position::NOWHERE || code(at, 1) != OR || code(at, 3) != NEARER {
             return None;
         }
-        let (mut end, mut second, mut limit) = (code(at, 1), code(at, 3), NO_LIMIT);
-        if code(second, 0) == OR {
-            (end, second) = (code(second, 1), second.wrapping_add(2));
-        }
+        let (mut second, mut limit) = (code(at, 2), NO_LIMIT);
+        let end = code(second, 0);
+        second = second.wrapping_add(1);
         if code(second, 0) == NEARER {
             (limit, second) = (code(second, 1), second.wrapping_add(2));
         }
         let limit = Argument::short(limit)?;
         let fits = code(second, 0) == Op::Chase as u8
             && second.wrapping_add(1) == end
+            && end != code(at, 0)
             && !matches!(limit, Argument::Variable(Var(Var::HERO_COUNT..)));
         // A variable in place of `nearest` is a byte above any distance, so it is never reached.
         fits.then_some(ChaseRule {
-            nearest: code(at, 5),
+            nearest: code(at, 4),
             limit,
             end,
         })

@@ -13,18 +13,20 @@ const TELEPORT_TRIES: u16 = 2000;
 // Nothing is padded on the 6502, and tools find its fields by the host's layout.
 #[cfg_attr(feature = "host", repr(Rust, packed))]
 pub struct Effort {
-    /// The limits apply to the high byte.
-    units: u16,
+    units: u8,
+    /// In 256 units, as the limits are.
+    spent: u8,
     teleport_tries: u16,
 }
 
 impl Effort {
     pub const NONE: Self = Self {
         units: 0,
+        spent: 0,
         teleport_tries: 0,
     };
     pub const ALL: Self = Self {
-        units: (EXHAUSTED as u16) << 8,
+        spent: EXHAUSTED,
         ..Self::NONE
     };
 
@@ -37,27 +39,27 @@ impl Effort {
     /// For the interpreter's loop, where a call would cost as much as the sum.
     #[inline(always)]
     pub fn spend_in_place(&mut self, units: u8) {
-        self.units = self.units.wrapping_add(units.into());
+        let carries;
+        (self.units, carries) = self.units.overflowing_add(units);
+        if carries {
+            core::hint::cold_path();
+            self.spent = self.spent.wrapping_add(1);
+        }
     }
 
     #[inline(always)]
     pub fn is_busy(&self) -> bool {
-        self.spent() >= BUSY
+        self.spent >= BUSY
     }
 
     #[inline(always)]
     pub fn is_exhausted(&self) -> bool {
-        self.spent() >= EXHAUSTED
+        self.spent >= EXHAUSTED
     }
 
     /// Leaves room for one more rule, however much has been spent.
     pub fn allow_one_rule(&mut self) {
-        self.units = u16::from(self.spent().min(EXHAUSTED - 2)) << 8;
-    }
-
-    #[inline(always)]
-    fn spent(&self) -> u8 {
-        (self.units >> 8) as u8
+        (self.spent, self.units) = (self.spent.min(EXHAUSTED - 2), 0);
     }
 
     /// Says whether a teleport may try another cell.

@@ -93,9 +93,7 @@ impl World {
         let on_its_turn = self.event == Event::Turn;
         Some(match op {
             _ if self.rehearsal == Rehearsal::Off => false,
-            Op::Next | Op::Less | Op::Equal | Op::Seen | Op::Sees | Op::Has | Op::Swap => {
-                return None;
-            }
+            Op::Equal | Op::Seen | Op::Has | Op::Swap => return None,
             Op::Hostile => false,
             Op::Grounded => self.hero[Var::LEVITATION] <= self.turns_ahead,
             Op::Every => is_multiple(self.next_beat(), a),

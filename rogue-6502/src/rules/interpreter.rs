@@ -1,153 +1,136 @@
-//! Runs the byte code that `script` defines.
+//! Does the operations of a rule, in the byte code that `script` defines.
 
-use mos_attributes::hot;
+use core::hint::cold_path;
 
-use super::foresight::Rehearsal;
 use super::pursuit::Pursuit;
-use super::rule_cache::Position;
 use super::{Request, World};
 use crate::actor::{ALLY, ActorId, Field, Kind};
 use crate::geometry::Cell;
 use crate::hero::count_up;
 use crate::level::SIGNAL_COUNT;
-use crate::script::shorthand::{IS_ZERO, NEARER};
-use crate::script::{self, ANY_STATE, Argument, END, Event, INHERIT, NOT, OR, Op, Var};
+use crate::script::shorthand::{IS, IS_ZERO, NEARER};
+use crate::script::{Argument, NOT, Op, Var};
 use crate::tables::{Column, Features, Flags, List, Traits};
 use crate::text::{Message, Name, Sound};
 
 impl World {
-    /// Tries the owner's rules for `event`, and says whether one finished.
-    #[hot]
-    pub(super) fn run_rules(&mut self, event: Event) -> bool {
-        (self.event, self.quarry) = (event, ActorId::HERO);
-        let (me, other) = (self.me, self.other);
-        let key = script::key(self.level.actors[(Field::State, me)], event);
-        let in_any_state = key | ANY_STATE << 4;
-        let Position { mut start, mut at } = match self.rule_cache.get(self.owner, key) {
-            Some(position) => position,
-            None => self.find_first_group(key),
-        };
-        // Each time round takes one group, or the ending of a behaviour.
-        loop {
-            let found = self.tables.code(start, at);
-            if found >= INHERIT {
-                let Some(inherited) = self.pass_ending(start, at) else {
-                    return false;
-                };
-                (start, at) = (inherited, 0);
-                continue;
-            }
-            at = at.wrapping_add(1);
-            let end = self.tables.code(start, at);
-            if found != key && found != in_any_state {
-                at = end;
-                continue;
-            }
-            at = at.wrapping_add(1);
-            if self.failed_up_to != 0 {
-                at = core::mem::take(&mut self.failed_up_to);
-            } else if at == end {
-                return true;
-            }
-            while at != end {
-                let mut next = end;
-                if self.tables.code(start, at) == OR {
-                    at = at.wrapping_add(1);
-                    next = self.tables.code(start, at);
-                    at = at.wrapping_add(1);
-                }
-                if self.run_rule(start, at, next) {
-                    self.effort.spend_in_place(next / 4 + 2);
-                    return true;
-                }
-                (self.me, self.other, self.quarry) = (me, other, ActorId::HERO);
-                at = next;
-            }
-        }
-    }
-
-    /// Finds the owner's first group that answers `key`, or else the end of its rules.
-    #[inline(never)]
-    fn find_first_group(&mut self, key: u8) -> Position {
-        let mut start = self.tables.behaviour(self.owner);
-        loop {
-            let at = self.tables.find_group(start, key);
-            if self.tables.code(start, at) >= INHERIT
-                && let Some(inherited) = self.pass_ending(start, at)
-            {
-                start = inherited;
-                continue;
-            }
-            self.rule_cache.set(self.owner, key, Position { start, at });
-            return Position { start, at };
-        }
-    }
-
-    /// Pays for a behaviour that has been read to its ending, and returns the one to go on with.
-    #[hot]
-    fn pass_ending(&mut self, start: u16, at: u8) -> Option<u16> {
-        self.effort.spend(at / 4 + 1);
-        let byte = |further| self.tables.code(start, at.wrapping_add(further));
-        let stops =
-            byte(0) == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off;
-        (!stops).then(|| u16::from_le_bytes([byte(1), byte(2)]))
-    }
-
-    /// Does the operations from `at` up to `end`, and says whether the rule finished.
-    fn run_rule(&mut self, start: u16, mut at: u8, end: u8) -> bool {
+    /// Does the operations from `at` up to `end`, and says whether the rule finished. The
+    /// commonest are done here, since calling `perform` would cost more than they do.
+    #[inline(always)]
+    pub(super) fn run_rule(&mut self, start: u16, mut at: u8, end: u8) -> bool {
         while at < end {
             let byte = self.tables.code(start, at);
-            let op = byte & !NOT;
             at = at.wrapping_add(1);
-            let holds = if op >= IS_ZERO {
-                self.hero[Var(op - IS_ZERO)] == 0
-            } else {
-                let (mut target, mut a, mut b) = (Var(0), 0, 1);
-                'holds: {
-                    if op >= Op::FIRST_WITH_OPERAND {
-                        (target, a, at) = self.operand(start, at);
-                        if op >= Op::FIRST_WITH_TWO_OPERANDS {
-                            if op == NEARER {
-                                break 'holds self.distance() < a;
-                            }
-                            (_, b, at) = self.operand(start, at);
-                            // Calling `perform` would cost more than comparing.
-                            if op == Op::Equal as u8 {
-                                break 'holds a == b;
-                            } else if op == Op::Less as u8 {
-                                break 'holds a < b;
-                            }
+            if byte >= IS_ZERO {
+                let fails = match byte.checked_sub(IS_ZERO | NOT) {
+                    Some(number) => self.hero[Var(number)] == 0,
+                    None => self.hero[Var(byte - IS_ZERO)] != 0,
+                };
+                if fails {
+                    return false;
+                }
+                continue;
+            }
+            let op = byte & !NOT;
+            let holds = if op < Op::FIRST_WITH_OPERAND {
+                match self.perform_common(op) {
+                    Some(holds) => holds,
+                    None => {
+                        let holds = self.perform(op, 0, 0);
+                        // A miss still uses up the attacker's turn.
+                        if op == Op::Attack as u8 && holds != (byte < NOT) {
+                            return true;
                         }
+                        holds
                     }
-                    self.perform(op, target, a, b)
+                }
+            } else {
+                let a;
+                (a, at) = self.operand(start, at, true);
+                if op < Op::FIRST_WITH_TWO_OPERANDS {
+                    match self.perform_common_with(op, a) {
+                        Some(holds) => holds,
+                        None => self.perform(op, a, 1),
+                    }
+                } else if op == NEARER {
+                    self.distance() < a
+                } else if op == IS {
+                    let var = Var(self.tables.code(start, at));
+                    at = at.wrapping_add(1);
+                    self.hero[var] == a
+                } else {
+                    let b;
+                    (b, at) = self.operand(start, at, false);
+                    match op == Op::Less as u8 {
+                        true => a < b,
+                        false => self.perform(op, a, b),
+                    }
                 }
             };
             if holds != (byte < NOT) {
-                // A miss still uses up the attacker's turn.
-                return op == Op::Attack as u8;
+                return false;
             }
         }
         true
     }
 
-    /// The operand at `at`: its variable if it is one, its value, and where it ends.
+    fn perform_common(&mut self, op: u8) -> Option<bool> {
+        Some(match Op::decode(op)? {
+            Op::Next => false,
+            Op::Sees => self.hero[Var::INVISIBILITY] == 0 && self.is_lit(self.my_cell()),
+            Op::Chase if !self.effort.is_exhausted() => self.pursue(Pursuit::Chase),
+            _ => return None,
+        })
+    }
+
+    fn perform_common_with(&mut self, op: u8, a: u8) -> Option<bool> {
+        if self.effort.is_exhausted() {
+            cold_path();
+            return None;
+        }
+        Some(match Op::decode(op)? {
+            Op::Chance => self.hero.rng.chance(a),
+            Op::Every => is_multiple(self.hero[Var::BEAT], a),
+            Op::Enemy => self.find_enemy(a),
+            Op::After => {
+                let timer = &mut self.level.actors[(Field::Timer, self.me)];
+                *timer = timer.saturating_add(1);
+                let is_due = *timer >= a;
+                if is_due {
+                    *timer = 0;
+                }
+                is_due
+            }
+            _ => return None,
+        })
+    }
+
+    /// The value of the operand at `at`, and where it ends. A variable that `is_first` becomes the target.
     #[inline(always)]
-    fn operand(&self, start: u16, mut at: u8) -> (Var, u8, u8) {
+    fn operand(&mut self, start: u16, mut at: u8, is_first: bool) -> (u8, u8) {
         let first = self.tables.code(start, at);
         at = at.wrapping_add(1);
         let argument = match Argument::short(first) {
             Some(argument) => argument,
             None => {
+                cold_path();
                 let second = self.tables.code(start, at);
                 at = at.wrapping_add(1);
                 Argument::long(first, second)
             }
         };
-        match argument {
-            Argument::Number(number) => (Var(number), number, at),
-            Argument::Variable(var @ Var(..Var::HERO_COUNT)) => (var, self.hero[var], at),
-            Argument::Variable(var) => (var, self.variable(var), at),
+        let var = match argument {
+            Argument::Number(number) => return (number, at),
+            Argument::Variable(var) => var,
+        };
+        if is_first {
+            self.target = var;
         }
+        if var.0 < Var::HERO_COUNT {
+            return (self.hero[var], at);
+        }
+        cold_path();
+        (self.variable(var), at)
     }
 
     /// One that is not the hero's.
@@ -179,15 +162,17 @@ impl World {
         }
     }
 
-    fn assign(&mut self, var: Var, value: u8) {
-        let me = self.me;
+    fn assign(&mut self, value: u8) {
+        let (me, var) = (self.me, self.target);
         match var {
             Var(..Var::HERO_COUNT) => {
                 self.hero[var] = value;
                 if usize::from(var.0) < Var::EFFECTS.end {
                     (self.report.hero_changed, self.may_have_effects) = (true, true);
+                    if var <= Var::MAX_HP {
+                        self.queue.waiting = true;
+                    }
                 }
-                self.queue.waiting |= var <= Var::MAX_HP;
             }
             Var::HEALTH => self.level.actors[(Field::Health, me)] = value,
             Var::TIMER => self.level.actors[(Field::Timer, me)] = value,
@@ -205,7 +190,8 @@ impl World {
 
     /// Does one operation, and says whether it succeeded. `b` is 1 if it has no such operand.
     #[inline(never)]
-    fn perform(&mut self, op: u8, target: Var, a: u8, b: u8) -> bool {
+    fn perform(&mut self, op: u8, a: u8, b: u8) -> bool {
+        self.has_acted = true;
         let Some(op) = Op::decode(op) else {
             return false;
         };
@@ -215,11 +201,11 @@ impl World {
             return outcome;
         }
         match op {
-            Op::Next => return false,
-            Op::Less => return a < b,
+            // These have been done already.
+            Op::Next | Op::Sees | Op::Chase | Op::Less => {}
+            Op::Chance | Op::Every | Op::Enemy | Op::After => {}
             Op::Equal => return a == b,
             Op::Seen => return self.is_lit(self.my_cell()),
-            Op::Sees => return self.hero[Var::INVISIBILITY] == 0 && self.is_lit(self.my_cell()),
             Op::Grounded if self.other == ActorId::HERO => return self.hero[Var::LEVITATION] == 0,
             Op::Grounded => return !self.traits(self.other).contains(Traits::FLIES),
             Op::Covered => {
@@ -231,9 +217,8 @@ impl World {
             }
             Op::Front => self.other = self.meet(self.cell_ahead(self.me)),
             Op::Swap => (self.me, self.other) = (self.other, self.me),
-            Op::Approach => return self.go(Pursuit::Approach),
-            Op::Chase => return self.go(Pursuit::Chase),
-            Op::Flee => return self.go(Pursuit::Flee),
+            Op::Approach => return self.pursue(Pursuit::Approach),
+            Op::Flee => return self.pursue(Pursuit::Flee),
             Op::Forward => {
                 return self.steps_plainly_ahead(self.me)
                     || !self.shuns(self.me, self.level.top(self.cell_ahead(self.me)))
@@ -255,20 +240,9 @@ impl World {
             Op::Touch => self.touch(self.other),
             Op::Exchange => return self.exchange(),
             Op::Spread => self.spread(),
-            Op::Enemy => return self.find_quarry(Kind::HERO, a),
             Op::Nearest => return self.find_quarry(Kind(a), b),
             Op::Warn => self.mark_around(a),
             Op::Fly => self.fly(a, b),
-            Op::Chance => return self.hero.rng.chance(a),
-            Op::After => {
-                let timer = &mut self.level.actors[(Field::Timer, self.me)];
-                *timer = timer.saturating_add(1);
-                if *timer < a {
-                    return false;
-                }
-                *timer = 0;
-            }
-            Op::Every => return is_multiple(self.hero[Var::BEAT], a),
             Op::Aim => return self.aim(a),
             Op::Has => return self.hero.pocket_of(Kind(a)).is_some(),
             Op::Give | Op::GiveMany => return b == 0 || self.give(Kind(a), b),
@@ -300,13 +274,13 @@ impl World {
                 self.request_number = a;
                 self.requester = self.me;
             }
-            Op::Set if !self.equip(target, Kind(b)) => return false,
-            Op::Set => self.assign(target, b),
-            Op::Add => self.assign(target, a.saturating_add(b)),
-            Op::Subtract => self.assign(target, a.saturating_sub(b)),
+            Op::Set if !self.equip(self.target, Kind(b)) => return false,
+            Op::Set => self.assign(b),
+            Op::Add => self.assign(a.saturating_add(b)),
+            Op::Subtract => self.assign(a.saturating_sub(b)),
             Op::Roll => {
                 let roll = self.hero.rng.below(b);
-                self.assign(target, roll);
+                self.assign(roll);
             }
             Op::Hurt => {
                 let cause = if b == 0 {
@@ -323,18 +297,12 @@ impl World {
         true
     }
 
-    fn go(&mut self, pursuit: Pursuit) -> bool {
-        self.effort.spend(2);
-        self.pursue(pursuit)
-    }
-
     pub(super) fn my_cell(&self) -> Cell {
         self.level.actors.cell(self.me)
     }
 }
 
 /// `u8::is_multiple_of`, without dividing by the commonest factors.
-#[inline(never)]
 pub(super) fn is_multiple(number: u8, factor: u8) -> bool {
     match factor {
         2 | 4 => number & factor.wrapping_sub(1) == 0,

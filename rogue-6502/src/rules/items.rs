@@ -2,7 +2,7 @@
 
 use mos_attributes::hot;
 
-use super::World;
+use super::{Watcher, World};
 use crate::actor::{ActorId, Field, Kind, MADE_BY_HERO};
 use crate::geometry::Direction;
 use crate::hero::{EQUIPMENT, KNOWN, POCKET_COUNT};
@@ -183,7 +183,14 @@ impl World {
 
     /// The hero's turn: uses or throws what is in `pocket`, facing `way`. `picked` is the pocket
     /// that it is used on, or else the same.
-    pub fn use_pocket(&mut self, event: Event, pocket: u8, picked: u8, way: Direction) {
+    pub fn use_pocket(
+        &mut self,
+        event: Event,
+        pocket: u8,
+        picked: u8,
+        way: Direction,
+        watcher: &mut impl Watcher,
+    ) {
         if event == Event::Throw && self.is_stuck(pocket) {
             return;
         }
@@ -192,25 +199,25 @@ impl World {
         let (kind, said) = (self.hero.kind_in(pocket), self.report.said);
         if self.run_carried(event, pocket, picked) {
             self.identify(kind);
-            return self.end_turn();
+            return self.end_turn(watcher);
         }
         // A rule that has said why it failed needs no second message.
         if said == self.report.said || self.tables.is_format_1() {
             self.say(Message::NO_USE);
         }
-        self.look_around();
+        self.look_around(watcher);
     }
 
     /// The hero's turn: uses `kind`, which must be in the inventory.
     #[cfg(feature = "host")]
-    pub fn use_item(&mut self, kind: Kind, way: Direction) {
+    pub fn use_item(&mut self, kind: Kind, way: Direction, watcher: &mut impl Watcher) {
         if let Some(pocket) = self.hero.pocket_of(kind) {
-            self.use_pocket(Event::Use, pocket, pocket, way);
+            self.use_pocket(Event::Use, pocket, pocket, way, watcher);
         }
     }
 
     /// The hero's turn: drops all that is in `pocket`, if the cell is bare and an ID is free.
-    pub fn drop_pocket(&mut self, pocket: u8) {
+    pub fn drop_pocket(&mut self, pocket: u8, watcher: &mut impl Watcher) {
         self.begin_turn();
         let kind = self.hero.kind_in(pocket);
         let bare = self.is_bare_ground(self.level.actors.under(ActorId::HERO));
@@ -232,6 +239,6 @@ impl World {
         self.level.actors[(Field::Param, self.other)] = param;
         self.say_of(Message::DROPPED, kind);
         self.send(Event::Drop, self.other);
-        self.end_turn();
+        self.end_turn(watcher);
     }
 }

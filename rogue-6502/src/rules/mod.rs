@@ -8,6 +8,7 @@ mod events;
 mod foresight;
 mod interpreter;
 mod items;
+mod matching;
 mod movement;
 mod piles;
 mod pursuit;
@@ -23,8 +24,8 @@ pub use allies::FOLLOWING_STEPS;
 pub use foresight::Risk;
 pub(crate) use pursuit::Footing;
 pub use report::{LOG_LENGTH, Report};
-pub use sight::MAX_SIGHT;
 pub(crate) use sight::Side;
+pub use sight::{MAX_SIGHT, Watcher};
 
 use crate::actor::{ACTOR_COUNT, ActorId, Field, Kind};
 use crate::geometry::Cell;
@@ -82,6 +83,10 @@ pub struct World {
     owner: Kind,
     /// Whom `me` goes after or flees from: the hero, unless the rule has found another.
     quarry: ActorId,
+    /// The variable that the running operation may change.
+    target: Var,
+    /// The running rule may have changed `me`, `other` or the quarry.
+    has_acted: bool,
     /// Unless it is 0, the next event's first rules are known to fail as far as this offset.
     failed_up_to: u8,
     /// Set from outside by a trace, which has to see every rule being read.
@@ -120,6 +125,8 @@ impl World {
         other: ActorId::HERO,
         owner: Kind::HERO,
         quarry: ActorId::HERO,
+        target: Var(0),
+        has_acted: false,
         failed_up_to: 0,
         is_traced: false,
         has_allies: false,

@@ -1,5 +1,7 @@
 //! Going after the quarry, or away. In a crowd, most of a turn is spent here.
 
+use core::hint::cold_path;
+
 use mos_attributes::hot;
 
 use super::World;
@@ -60,17 +62,24 @@ impl World {
     }
 
     /// Takes a step or tries a door, by the first way that is neither blocked nor a hazard.
+    #[hot]
     pub(super) fn pursue(&mut self, pursuit: Pursuit) -> bool {
+        self.effort.spend_in_place(2);
         let mut ways = self.my_cell().headings(self.quarry_cell());
         if pursuit == Pursuit::Flee {
+            cold_path();
             ways ^= REVERSED;
         }
         match self.step_plainly(self.me, ways, pursuit) {
-            PlainStep::Unusual => self.try_each_way(ways, pursuit),
+            PlainStep::Unusual => {
+                cold_path();
+                self.try_each_way(ways, pursuit)
+            }
             outcome => outcome == PlainStep::Taken,
         }
     }
 
+    #[inline(never)]
     fn try_each_way(&mut self, mut ways: u8, pursuit: Pursuit) -> bool {
         let mut dead_end = NO_WAY;
         for left in (0..pursuit as u8).rev() {
@@ -164,10 +173,12 @@ impl World {
             || self.footing(id) != Footing::Blocked
             || !(is_clear(id) && is_clear(under))
         {
+            cold_path();
             return PlainStep::Unusual;
         }
         let rows = self.level.rows_around(from.y);
         if rows[here] & !SEEN != id.0 {
+            cold_path();
             return PlainStep::Unusual;
         }
         rows[here] ^= id.0 ^ under.0;
@@ -183,6 +194,7 @@ impl World {
         level.changed_rows[usize::from(from.y)] = 1;
         level.changed_rows[usize::from(to.y % SIDE)] = 1;
         if self.footing(top) == Footing::Noticing {
+            cold_path();
             self.tell_ground(id);
         }
         // The hero's step is drawn when sight follows it.

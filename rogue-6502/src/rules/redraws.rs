@@ -3,14 +3,12 @@
 use mos_attributes::hot;
 
 use crate::geometry::Cell;
-use crate::machine::NO_TILE;
 
 const LIMIT: u8 = 36;
 
 pub struct Redraws {
     xs: [u8; LIMIT as usize],
     ys: [u8; LIMIT as usize],
-    tiles: [u8; LIMIT as usize],
     /// A full list stands for every cell.
     count: u8,
 }
@@ -19,21 +17,18 @@ impl Redraws {
     pub(super) const NONE: Self = Self {
         xs: [0; _],
         ys: [0; _],
-        tiles: [0; _],
         count: 0,
     };
 
-    /// `tile` is what the cell shows now. With `NO_TILE`, dim or not, the view works that out.
-    #[inline(always)]
-    pub(super) fn add(&mut self, cell: Cell, tile: u8) {
+    pub(super) fn add(&mut self, cell: Cell) {
         if self.count < LIMIT {
             let index = usize::from(self.count);
-            (self.xs[index], self.ys[index], self.tiles[index]) = (cell.x, cell.y, tile);
+            (self.xs[index], self.ys[index]) = (cell.x, cell.y);
             self.count += 1;
         }
     }
 
-    /// Adds the cells that an actor has left and come to, for the view to work out. The one that it
+    /// Adds the cells that an actor has left and come to. The one that it
     /// left comes last, so that it is not listed twice when a follower steps into it.
     #[hot]
     pub(super) fn add_step(&mut self, from: Cell, to: Cell) {
@@ -43,12 +38,8 @@ impl Redraws {
         } else if index != 0 && self.xs[index - 1] == to.x && self.ys[index - 1] == to.y {
             index -= 1;
         }
-        (self.xs[index], self.ys[index], self.tiles[index]) = (to.x, to.y, NO_TILE);
-        (
-            self.xs[index + 1],
-            self.ys[index + 1],
-            self.tiles[index + 1],
-        ) = (from.x, from.y, NO_TILE);
+        (self.xs[index], self.ys[index]) = (to.x, to.y);
+        (self.xs[index + 1], self.ys[index + 1]) = (from.x, from.y);
         self.count = index as u8 + 2;
     }
 
@@ -68,9 +59,5 @@ impl Redraws {
     pub fn cell(&self, index: u8) -> Cell {
         let (x, y) = (self.xs[usize::from(index)], self.ys[usize::from(index)]);
         Cell { x, y }
-    }
-
-    pub fn tile(&self, index: u8) -> u8 {
-        self.tiles[usize::from(index)]
     }
 }

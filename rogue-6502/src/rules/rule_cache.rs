@@ -8,11 +8,16 @@ const FOR_TURNS: u8 = 16;
 const FOR_OTHERS: u8 = 8;
 const COUNT: u8 = FOR_TURNS + FOR_OTHERS;
 
-/// In the byte code: a behaviour's offset in the heap, and an offset in that.
+/// Where a group is: its behaviour's offset in the heap, and the offset in that of its `end`.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub start: u16,
     pub at: u8,
+}
+
+impl Position {
+    /// As `at`, there is no such group.
+    pub const NOWHERE: u8 = 0;
 }
 
 /// Each owner and key has one entry that it may use.

@@ -2,7 +2,7 @@
 
 use super::effort::Effort;
 use super::foresight::Rehearsal;
-use super::{Request, World};
+use super::{Request, Watcher, World};
 use crate::actor::{ActorId, Kind};
 use crate::script::{Event, Var};
 use crate::tables::GUIDE;
@@ -45,14 +45,14 @@ impl World {
     }
 
     /// Answers the page that is waiting, counting from 0. It takes no time.
-    pub fn answer(&mut self, choice: u8) {
+    pub fn answer(&mut self, choice: u8, watcher: &mut impl Watcher) {
         let talk = &mut self.report.talk;
         if choice < core::mem::take(&mut talk.answers) {
             self.hero[Var::ANSWER] = self.hero[Var::ANSWER].wrapping_add(choice + 1);
             (self.me, self.owner) = (talk.speaker, talk.owner);
             self.run_between_turns(Event::Answer);
             self.deliver_events();
-            self.look_around();
+            self.look_around(watcher);
             if self.hero[Var::HP] == 0 {
                 self.request = Request::Death;
             }
@@ -61,12 +61,12 @@ impl World {
 
     /// Call after each command, once no page is waiting. A request to travel to a screen or a spot
     /// becomes a jump within this level, or a request for the level that holds it.
-    pub fn follow_guide(&mut self) {
+    pub fn follow_guide(&mut self, watcher: &mut impl Watcher) {
         if self.request == Request::Travel && self.tables.0[GUIDE] != 0 {
             self.request = Request::None;
             (self.hero[Var::GOAL], self.hero[Var::GOAL_X]) = (self.request_number, 0);
             self.run_guide();
-            self.look_around();
+            self.look_around(watcher);
         }
     }
 

@@ -1,10 +1,12 @@
 //! The course of a run and of a turn.
 
+use core::hint::cold_path;
+
 use mos_attributes::hot;
 
 use super::effort::Effort;
 use super::foresight::Rehearsal;
-use super::{Report, Request, World};
+use super::{Report, Request, Watcher, World};
 use crate::actor::{ACTOR_COUNT, ActorId, Field, Kind};
 use crate::geometry::{Cell, Direction};
 use crate::hero::count_up;
@@ -80,7 +82,7 @@ impl World {
     }
 
     /// Call when the hero has come into level `number`, and stands in it.
-    pub fn arrive(&mut self, number: u8) {
+    pub fn arrive(&mut self, number: u8, watcher: &mut impl Watcher) {
         let cell = self.hero_cell();
         self.hero[Var::FLOOR] = number.wrapping_add(1);
         self.hero[Var::HOME_X] = cell.x;
@@ -88,11 +90,11 @@ impl World {
         self.report.mark_count = 0;
         self.rule_cache.clear();
         self.finish_journey(number);
-        self.resume();
+        self.resume(watcher);
     }
 
     /// Call when the level or the hero has been replaced.
-    pub fn resume(&mut self) {
+    pub fn resume(&mut self, watcher: &mut impl Watcher) {
         (self.roster, self.has_allies) = (Roster::EMPTY, false);
         self.may_have_effects = true;
         for id in (0..ACTOR_COUNT).map(ActorId) {
@@ -104,7 +106,7 @@ impl World {
         self.rule_cache.clear();
         (self.rehearsal, self.failed_up_to) = (Rehearsal::Off, 0);
         self.sight.reset();
-        self.look_around();
+        self.look_around(watcher);
     }
 
     /// Rewards the hero for the puzzle last requested.
@@ -114,7 +116,7 @@ impl World {
     }
 
     /// The hero's turn: walks, or bumps into something. A bump that does nothing takes no time.
-    pub fn walk(&mut self, mut way: Direction) {
+    pub fn walk(&mut self, mut way: Direction, watcher: &mut impl Watcher) {
         self.begin_turn();
         let confused = self.hero[Var::CONFUSION] != 0;
         if confused && self.hero.rng.byte() & 1 == 0 {
@@ -134,26 +136,26 @@ impl World {
             }
         } else if !(self.step(ActorId::HERO) | self.deliver_events() | confused) {
             self.report.alarming = true;
-            return self.look_around();
+            return self.look_around(watcher);
         }
-        self.end_turn();
+        self.end_turn(watcher);
     }
 
     /// The hero's turn: stands still, and meets again what lies underfoot.
-    pub fn wait(&mut self) {
+    pub fn wait(&mut self, watcher: &mut impl Watcher) {
         self.begin_turn();
         self.meet_ground();
-        self.end_turn();
+        self.end_turn(watcher);
     }
 
     /// The hero's turn, if something there answers: shuts what lies one step in `way`.
-    pub fn shut(&mut self, way: Direction) {
+    pub fn shut(&mut self, way: Direction, watcher: &mut impl Watcher) {
         self.begin_turn();
         self.owner = Kind::HERO;
         let target = self.meet(self.hero_cell().toward(way));
         self.touch(target);
         if self.deliver_events() {
-            self.end_turn();
+            self.end_turn(watcher);
         } else {
             self.say(Message::NO_DOOR);
         }
@@ -175,8 +177,10 @@ impl World {
 
     /// Lets what is underfoot act on a hero whose levitation has just ended.
     fn check_landing(&mut self) {
-        let floating = self.hero[Var::LEVITATION] != 0;
-        if core::mem::replace(&mut self.floating, floating) && !floating {
+        if self.hero[Var::LEVITATION] != 0 {
+            self.floating = true;
+        } else if self.floating {
+            self.floating = false;
             let under = self.level.actors.under(ActorId::HERO);
             if !self.traits(under).contains(Traits::ITEM) {
                 self.meet_ground();
@@ -193,7 +197,7 @@ impl World {
     }
 
     /// Lets time pass after the hero has acted.
-    pub(super) fn end_turn(&mut self) {
+    pub(super) fn end_turn(&mut self, watcher: &mut impl Watcher) {
         // A hero who has just died gets no turn, in which a rule might heal.
         if self.request == Request::None && self.hero[Var::HP] != 0 {
             count_up(&mut self.hero.turns, 1);
@@ -203,12 +207,12 @@ impl World {
             self.check_landing();
             // A hasty hero gets every other turn free.
             if self.hero[Var::HASTE] & 1 == 0 && self.hero[Var::HP] != 0 {
-                self.look_around();
+                self.look_around(watcher);
                 self.dungeon_turn();
                 self.check_landing();
             }
         }
-        self.look_around();
+        self.look_around(watcher);
         if self.hero[Var::HP] == 0 {
             self.request = Request::Death;
         }
@@ -218,8 +222,11 @@ impl World {
     fn wear_effects_off(&mut self) {
         for effect in &mut self.hero.vars[Var::EFFECTS] {
             if *effect != 0 {
+                cold_path();
                 (*effect, self.may_have_effects) = (*effect - 1, true);
-                self.report.hero_changed |= *effect == 0;
+                if *effect == 0 {
+                    self.report.hero_changed = true;
+                }
             }
         }
     }
@@ -234,6 +241,7 @@ impl World {
         let beat = self.next_beat();
         self.hero[Var::BEAT] = beat;
         if self.hero[Var::DRAIN] != 0 && beat.is_multiple_of(DRAIN_BEATS) {
+            cold_path();
             self.me = ActorId::HERO;
             self.wound(ActorId::HERO, 1, Name::DRAIN);
             self.deliver_events();
@@ -254,6 +262,7 @@ impl World {
             if kind == Kind::HERO || !flags.contains(Flags::ACTS) {
                 continue;
             } else if flags.contains(Flags::STATIC) {
+                cold_path();
                 self.terrain_turn(id);
                 continue;
             }
@@ -261,6 +270,7 @@ impl World {
             self.give_turn(id);
             let traits = self.tables.traits(kind);
             if self.hero[Var::FRENZY] != 0 || traits.contains(Traits::FAST) {
+                cold_path();
                 self.give_more_turns(id, traits);
             } else if state != 0 && self.level.actors.kind(self.roster.after(id)) == kind {
                 id = self.crowd_turn(id, kind, state);

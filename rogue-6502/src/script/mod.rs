@@ -6,9 +6,9 @@
 //! A behaviour is a list of groups of rules in at most 256 bytes:
 //!
 //! ```text
-//! group     = key, end, (OR, next, rule)..., rule
+//! group     = key, end, rule | key, end, OR, (next, rule)...
 //! key       = state << 4 | event        state 15 means any state
-//! rule      = operation...              the last of several is not empty
+//! rule      = operation...
 //! operation = op, operand...            NOT set in op swaps success and failure
 //! ending    = END | INHERIT, low, high
 //! ```
@@ -38,7 +38,7 @@ pub use variables::{Access, Content, Var, VarSpec};
 pub const ANY_STATE: u8 = 15;
 pub const END: u8 = 0xFF;
 pub const INHERIT: u8 = 0xFE;
-pub const NOT: u8 = 0x80;
+pub const NOT: u8 = 0x40;
 pub const OR: u8 = shorthand::NEARER - 1;
 /// [`Var::BEAT`] counts up to this, so `Every` is regular for all that divides it.
 pub const BEATS: u8 = 240;

@@ -283,7 +283,10 @@ impl Op {
     }
 
     const fn first_with(operands: usize) -> u8 {
-        assert!(Self::ALL.len() <= super::OR as usize, "too many operations");
+        assert!(
+            Self::ALL.len() <= super::shorthand::IS as usize,
+            "too many operations"
+        );
         let (mut row, mut first) = (0, 0);
         while row < Self::ALL.len() {
             let count = Self::ALL[row].operands.len();

@@ -50,7 +50,7 @@ impl Session {
         if self.stage == Stage::Enter {
             self.arrive(world, console, entry, store.wanted_level());
         } else {
-            world.resume();
+            world.resume(&mut console.machine);
         }
         world.release_followers();
         (self.tune, self.farewell) = (entry.tune, Message(entry.leaving));
@@ -60,7 +60,7 @@ impl Session {
         }
         world.request = Request::None;
         world.puzzle_solved();
-        world.follow_guide();
+        world.follow_guide(&mut console.machine);
         Ok(Stage::Serve)
     }
 
@@ -90,7 +90,7 @@ impl Session {
         if self.retreat == Stage::Resume {
             world.enter_from(world.hero.level());
         }
-        world.arrive(number);
+        world.arrive(number, &mut console.machine);
         let (farewell, greeting) = (self.farewell, Message(entry.entering));
         for message in [farewell, greeting] {
             if message.0 != 0 {

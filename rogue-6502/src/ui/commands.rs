@@ -22,14 +22,14 @@ impl<M: Machine> Ui<M> {
             Request::Map | Request::Log | Request::Sheet => self.view.forget(),
             Request::Save => self.view.reset(world),
             _ => {
-                world.resume();
+                world.resume(&mut self.console.machine);
                 self.view.reset(world);
             }
         }
         self.close_page(world);
         loop {
             self.talk(world);
-            world.follow_guide();
+            world.follow_guide(&mut self.console.machine);
             if world.request != Request::None {
                 break;
             }
@@ -73,7 +73,7 @@ impl<M: Machine> Ui<M> {
         let here = world.hero_cell();
         match key {
             b' ' | b'R' if self.rests_by_accident(world) => world.say(Message::NO_REST),
-            b' ' => world.wait(),
+            b' ' => world.wait(&mut self.console.machine),
             b'U' | b'E' => {
                 if let Some(pocket) = self.choose_item(world, lore, Message::USE_WHICH) {
                     self.use_item(world, lore, Event::Use, pocket);
@@ -81,7 +81,7 @@ impl<M: Machine> Ui<M> {
             }
             b'D' => {
                 if let Some(pocket) = self.choose_item(world, lore, Message::DROP_WHICH) {
-                    world.drop_pocket(pocket);
+                    world.drop_pocket(pocket, &mut self.console.machine);
                 }
             }
             b'F' => match inventory::first_missile(world) {
@@ -114,7 +114,7 @@ impl<M: Machine> Ui<M> {
             }
             b'B' => {
                 if let Some(way) = self.ask_way(world) {
-                    world.shut(way);
+                    world.shut(way, &mut self.console.machine);
                 }
             }
             b'C' => world.request = Request::Sheet,
@@ -133,7 +133,7 @@ impl<M: Machine> Ui<M> {
             // Then nothing need be noted of what changes.
             world.report.redraws.add_all();
         }
-        world.walk(way);
+        world.walk(way, &mut self.console.machine);
     }
 
     /// Asks before a step into something sheer.
@@ -181,7 +181,7 @@ impl<M: Machine> Ui<M> {
                 return world.say(Message::NO_PICK);
             }
         }
-        world.use_pocket(event, pocket, picked, way);
+        world.use_pocket(event, pocket, picked, way, &mut self.console.machine);
     }
 
     pub(super) fn ask_way(&mut self, world: &World) -> Option<Direction> {

@@ -27,7 +27,7 @@ impl<M: Machine> Ui<M> {
 
     pub(super) fn rest(&mut self, world: &mut World) {
         for _ in 0..TURN_LIMIT {
-            world.wait();
+            world.wait(&mut self.console.machine);
             if world.hero[Var::HP] == world.hero[Var::MAX_HP] || !self.may_go_on(world) {
                 return;
             }
@@ -46,7 +46,7 @@ impl<M: Machine> Ui<M> {
         }
         let mut openings_before = (false, false);
         for step in 0..TURN_LIMIT {
-            world.walk(way);
+            world.walk(way, &mut self.console.machine);
             let is_open = |way: Direction| world.is_passable(beside_hero(world, way));
             let mut openings = (is_open(way.turned(LEFT)), is_open(way.turned(RIGHT)));
             if openings_before == (false, false) && openings.0 != openings.1 && !is_open(way) {
@@ -103,7 +103,7 @@ impl<M: Machine> Ui<M> {
                     }
                 }
             }
-            world.walk(way);
+            world.walk(way, &mut self.console.machine);
             if goal == Goal::Unknown {
                 world.pass_over_item();
             }

@@ -25,7 +25,7 @@ impl<M: Machine> Ui<M> {
                     break choice;
                 }
             };
-            world.answer(choice);
+            world.answer(choice, &mut self.console.machine);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The window of tiles on the level. Only cells that changed are drawn.
 
+use core::hint::cold_path;
 use core::ops::Range;
 
 use mos_attributes::hot;
@@ -9,7 +10,7 @@ use crate::actor::{ACTOR_COUNT, ALLY, ActorId, Field};
 use crate::geometry::{Cell, SIDE};
 use crate::level::SEEN;
 use crate::machine::{DIM, NO_TILE, VIEW_COLUMNS, VIEW_ROWS};
-use crate::rules::MAX_SIGHT;
+use crate::rules::{MAX_SIGHT, Watcher};
 use crate::script::Var;
 use crate::tables::{ALLY_TILE, ASLEEP_TILE, Column, Features, Flags, LAST_SPECK, Traits};
 use crate::{Machine, World};
@@ -37,9 +38,13 @@ pub struct View {
     is_overwritten: bool,
     /// The level's cell at the top left. It can lie off the level.
     corner: Cell,
-    /// Under the mirror challenge, columns count from the right.
-    mirrored: bool,
     terrain_hidden: bool,
+}
+
+impl<M: Machine> Watcher for M {
+    fn show_cell(&mut self, cell: Cell, tile: u8) {
+        self.draw_tile(cell, tile);
+    }
 }
 
 impl View {
@@ -50,7 +55,6 @@ impl View {
         stale: false,
         is_overwritten: false,
         corner: Cell { x: 0, y: 0 },
-        mirrored: false,
         terrain_hidden: false,
     };
 
@@ -88,8 +92,6 @@ impl View {
             x: hero.x.wrapping_sub(VIEW_COLUMNS / 2),
             y: hero.y.wrapping_sub(VIEW_ROWS / 2),
         };
-        // Keys keep their meaning in the dungeon, so for the player left and right swap too.
-        self.mirrored = world.hero[Var::MIRROR] != 0;
         self.forget();
     }
 
@@ -167,19 +169,14 @@ impl View {
         if core::mem::take(&mut self.is_overwritten) {
             machine.forget_tiles(world.tables.0[LAST_SPECK]);
         }
+        // Keys keep their meaning in the dungeon, so in a mirror left and right swap too.
+        machine.place_view(self.corner, world.hero[Var::MIRROR] != 0);
         let mut wanted = RowOfTiles([0; _]);
         for row in 0..VIEW_ROWS {
             wanted.fill(world, self.cell_at(0, row));
-            if self.mirrored {
-                wanted.0.reverse();
-            }
             let mut count = VIEW_COLUMNS;
-            while let Some(skipped) = machine.draw_row(row, &wanted.0, count) {
-                self.draw_cell(
-                    machine,
-                    world,
-                    self.cell_at(self.screen_column(skipped), row),
-                );
+            while let Some(skipped) = machine.draw_row(self.cell_at(0, row).y, &wanted.0, count) {
+                self.draw_cell(machine, world, self.cell_at(skipped, row));
                 count = skipped;
             }
         }
@@ -188,18 +185,12 @@ impl View {
     /// Draws the first `count` cells of the world's list.
     #[hot]
     fn draw_changes(&mut self, machine: &mut impl Machine, world: &World, count: u8) {
-        let redraws = &world.report.redraws;
         for index in 0..count {
-            match redraws.tile(index) {
-                tile if tile & !DIM == NO_TILE => {
-                    self.draw_cell(machine, world, redraws.cell(index))
-                }
-                tile => self.show(machine, redraws.cell(index), tile),
-            }
+            self.draw_cell(machine, world, world.report.redraws.cell(index));
         }
     }
 
-    /// The column and the row of the view that `cell` is in, before any mirroring.
+    /// The column and the row of the view that `cell` is in.
     #[inline(always)]
     fn place_of(&self, cell: Cell) -> (u8, u8) {
         (
@@ -219,42 +210,43 @@ impl View {
     /// Draws a cell, whatever is in it.
     #[hot]
     fn draw_cell(&mut self, machine: &mut impl Machine, world: &World, cell: Cell) {
-        let mut badge = 0;
-        let tile = if cell.x | cell.y >= SIDE {
-            BLANK
-        } else if !world.is_lit(cell) {
-            self.remembered_tile(world, cell)
-        } else {
-            let id = ActorId(world.level.row(cell.y)[usize::from(cell.x)] & !SEEN);
-            let kind = world.level.actors.kind(id);
-            let mut tile = world.tables.get(Column::Tile, kind);
-            let varies = Flags::ANIMATED | Flags::STATE_TILES;
-            if tile == 0 || self.terrain_hidden || world.tables.flags(kind).intersects(varies) {
-                tile = self.varying_tile(world, id, cell);
+        if cell.x | cell.y >= SIDE || !world.is_lit(cell) {
+            cold_path();
+            return machine.draw_tile(cell, self.remembered_tile(world, cell));
+        }
+        let id = ActorId(world.level.row(cell.y)[usize::from(cell.x)] & !SEEN);
+        let mut tile = world.sight.look_of(id).fixed_tile();
+        if tile != NO_TILE {
+            return machine.draw_tile(cell, tile);
+        }
+        let kind = world.level.actors.kind(id);
+        tile = world.tables.get(Column::Tile, kind);
+        let varies = Flags::ANIMATED | Flags::STATE_TILES;
+        if tile == 0 || self.terrain_hidden || world.tables.flags(kind).intersects(varies) {
+            cold_path();
+            tile = self.varying_tile(world, id, cell);
+        }
+        let badge = match world.level.actors[(Field::State, id)] {
+            _ if id == ActorId::HERO || tile == BLANK => 0,
+            0 if world.tables.features(kind).contains(Features::SLEEPS) => {
+                world.tables.0[ASLEEP_TILE]
             }
-            match world.level.actors[(Field::State, id)] {
-                _ if id == ActorId::HERO || tile == BLANK => {}
-                0 if world.tables.features(kind).contains(Features::SLEEPS) => {
-                    badge = world.tables.0[ASLEEP_TILE]
-                }
-                ALLY.. => badge = world.tables.0[ALLY_TILE],
-                _ => {}
-            }
-            tile
+            ALLY.. => world.tables.0[ALLY_TILE],
+            _ => 0,
         };
-        let (column, row) = self.place_of(cell);
-        let column = self.screen_column(column);
-        machine.draw_tile(column, row, tile);
+        machine.draw_tile(cell, tile);
         if badge != 0 {
-            machine.draw_badge(column, row, badge);
+            machine.draw_badge(cell, badge);
         }
     }
 
     #[inline(never)]
     fn remembered_tile(&self, world: &World, cell: Cell) -> u8 {
         match world.level.byte(cell).checked_sub(SEEN) {
-            Some(top) => self.still_tile(world, world.remembered(ActorId(top))) | DIM,
-            None => BLANK,
+            Some(top) if cell.x | cell.y < SIDE => {
+                self.still_tile(world, world.remembered(ActorId(top))) | DIM
+            }
+            _ => BLANK,
         }
     }
 
@@ -286,23 +278,9 @@ impl View {
         }
     }
 
-    #[inline(always)]
-    fn screen_column(&self, column: u8) -> u8 {
-        match self.mirrored {
-            true => (VIEW_COLUMNS - 1).wrapping_sub(column),
-            false => column,
-        }
-    }
-
-    #[inline(always)]
-    fn show(&self, machine: &mut impl Machine, cell: Cell, tile: u8) {
-        let (column, row) = self.place_of(cell);
-        machine.draw_tile(self.screen_column(column), row, tile);
-    }
-
     /// Shows `tile` in place of `cell` until the next drawing. Says whether the cell is in view.
     pub fn cover(&mut self, machine: &mut impl Machine, cell: Cell, tile: u8) -> bool {
-        self.show(machine, cell, tile);
+        machine.draw_tile(cell, tile);
         self.revisit(cell)
     }
 

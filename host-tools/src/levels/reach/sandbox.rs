@@ -112,7 +112,7 @@ impl<'a> Sandbox<'a> {
         if let Some(from) = from {
             self.world.enter_from(from);
         }
-        self.world.arrive(number);
+        self.world.arrive(number, &mut ());
         self.world.release_followers();
     }
 
@@ -125,7 +125,7 @@ impl<'a> Sandbox<'a> {
         self.world.level.clone_from(&position.level);
         self.world.hero = position.hero;
         self.world.request = Request::None;
-        self.world.resume();
+        self.world.resume(&mut ());
     }
 
     pub fn position(&self) -> Position {
@@ -248,7 +248,7 @@ impl<'a> Sandbox<'a> {
             Deed::Cross => {
                 self.enter(action.way, target)?;
                 // A signal can take a turn to arrive.
-                self.turn(World::wait)
+                self.turn(|world| world.wait(&mut ()))
             }
             Deed::EnterLater => {
                 self.wait_until(PATIENCE, |this| this.kind_at(target) != planned)?;
@@ -266,7 +266,7 @@ impl<'a> Sandbox<'a> {
                 let Some(pocket) = self.world.hero.pocket_of(item) else {
                     return Ok(());
                 };
-                self.turn(|world| world.use_pocket(event, pocket, pocket, action.way))?;
+                self.turn(|world| world.use_pocket(event, pocket, pocket, action.way, &mut ()))?;
                 if self.natures[item].levitates {
                     return self.enter(action.way, target);
                 }
@@ -345,7 +345,7 @@ impl<'a> Sandbox<'a> {
             if !is_open(self) {
                 return Ok(false);
             }
-            self.turn(|world| world.walk(way))?;
+            self.turn(|world| world.walk(way, &mut ()))?;
             if self.world.hero_cell() != cell {
                 return Ok(false);
             }
@@ -357,7 +357,7 @@ impl<'a> Sandbox<'a> {
     fn enter(&mut self, way: Direction, target: Cell) -> Result<(), Ending> {
         let top = self.world.level.top(target);
         for _ in 0..BLOWS {
-            self.turn(|world| world.walk(way))?;
+            self.turn(|world| world.walk(way, &mut ()))?;
             if self.world.level.top(target) != top
                 || self.world.level.actors[(Field::Health, top)] == 0
                 || !self.world.flags(top).contains(Flags::SOLID)
@@ -373,7 +373,7 @@ impl<'a> Sandbox<'a> {
             if done(self) {
                 break;
             }
-            self.turn(World::wait)?;
+            self.turn(|world| world.wait(&mut ()))?;
         }
         Ok(())
     }
@@ -388,9 +388,9 @@ impl<'a> Sandbox<'a> {
                     World::LEAVE_TALK
                 }),
             };
-            self.world.answer(answer);
+            self.world.answer(answer, &mut ());
         }
-        self.world.answer(World::LEAVE_TALK);
+        self.world.answer(World::LEAVE_TALK, &mut ());
     }
 
     fn turn(&mut self, act: impl FnOnce(&mut World)) -> Result<(), Ending> {
@@ -410,7 +410,7 @@ impl<'a> Sandbox<'a> {
             self.talk();
         }
         let world = &mut *self.world;
-        world.follow_guide();
+        world.follow_guide(&mut ());
         match std::mem::replace(&mut world.request, Request::None) {
             Request::Death => Err(Ending::Death),
             Request::Travel => {

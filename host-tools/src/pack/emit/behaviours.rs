@@ -102,7 +102,7 @@ impl Behaviours {
     }
 }
 
-/// The bytes of a rule, which are the same in a group as alone.
+/// The bytes of a rule alone, which is the most that it takes in a group.
 fn size(node: &Node) -> usize {
     node.code.len() + 1
 }

@@ -11,7 +11,7 @@ pub fn write(rules: &[&[u8]]) -> Vec<u8> {
             .iter_mut()
             .rfind(|group| can_both_match(group.0, key))
         {
-            Some(group) if group.0 == key && !operations.is_empty() => group.1.push(operations),
+            Some(group) if group.0 == key => group.1.push(operations),
             _ => groups.push((key, vec![operations])),
         }
     }
@@ -20,15 +20,18 @@ pub fn write(rules: &[&[u8]]) -> Vec<u8> {
 
     let mut bytes = Vec::new();
     for (key, rules) in groups {
-        let start = bytes.len();
-        bytes.extend([key, 0]);
-        for (index, operations) in rules.iter().enumerate() {
-            if index + 1 < rules.len() {
-                bytes.extend([OR, (bytes.len() + 2 + operations.len()) as u8]);
+        // No rule may take more bytes than it would alone, and two together would.
+        for rules in rules.chunks(if rules.len() == 2 { 1 } else { rules.len() }) {
+            let start = bytes.len();
+            bytes.extend([key, 0]);
+            bytes.extend((rules.len() > 1).then_some(OR));
+            for operations in rules {
+                let next = bytes.len() + 1 + operations.len();
+                bytes.extend((rules.len() > 1).then_some(next as u8));
+                bytes.extend(*operations);
             }
-            bytes.extend(*operations);
+            bytes[start + 1] = bytes.len() as u8;
         }
-        bytes[start + 1] = bytes.len() as u8;
     }
     bytes
 }

@@ -1,7 +1,7 @@
 //! Fills in the columns and guises of the engine's [`Tables`], and compiles the rules.
 
 use rogue_6502::script::shorthand::shorten;
-use rogue_6502::script::{Argument, Format, NOT, key};
+use rogue_6502::script::{Format, NOT, key};
 use rogue_6502::store::library::STYLE;
 use rogue_6502::tables::{
     CURSOR_TILE, Column, DISGUISED, FORMAT, GUIDE, GUISE_SETS, GUISE_TILES, Tables,
@@ -87,12 +87,15 @@ fn code(rule: &Rule, numbers: &Numbers) -> Code {
     for operation in &rule.operations {
         let operands = operation.operands.iter();
         let operands = Vec::from_iter(operands.map(|&operand| numbers.argument(operand)));
-        let (op, operands) = match shorten(operation.op, &operands) {
-            Some((short, operand)) => (short, Vec::from_iter(operand)),
-            None => (operation.op as u8, operands),
+        let (op, bytes) = match shorten(operation.op, &operands) {
+            Some((short, bytes)) => (short, Vec::from_iter(bytes)),
+            None => (
+                operation.op as u8,
+                operands.iter().flat_map(|it| it.bytes()).collect(),
+            ),
         };
         code.push(op ^ if operation.negated { NOT } else { 0 });
-        code.extend(operands.into_iter().flat_map(Argument::bytes));
+        code.extend(bytes);
     }
     code
 }

@@ -2,9 +2,10 @@
 
 use apple2_hal::Disk;
 use mos_attributes::hot;
+use rogue_6502::geometry::Cell;
 use rogue_6502::machine::{
     Block, DiskError, Drive, Haste, HiresPage, Machine, Screen, TILE_COUNT, TILE_SIZE, TextPage,
-    Tile, VIEW_COLUMNS, VIEW_ROWS,
+    Tile, VIEW_COLUMNS,
 };
 
 /// How many of a tile's bytes are not in the language card.
@@ -17,10 +18,11 @@ unsafe extern "C" {
     safe fn select_card();
     safe fn select_rom();
     safe fn forget_tiles(last_speck: u8);
+    safe fn place_view(x: u8, y: u8, mirrored: bool);
     /// Whatever the arguments, these two stay within the hi-res page.
-    safe fn draw_tile(tile: u8, row: u8, column: u8);
-    safe fn draw_badge(tile: u8, row: u8, column: u8);
-    fn draw_row(row_of_tiles: &[u8; VIEW_COLUMNS as usize], row: u8, count: u8) -> u8;
+    safe fn draw_tile(x: u8, tile: u8, y: u8);
+    safe fn draw_badge(x: u8, tile: u8, y: u8);
+    fn draw_row(row_of_tiles: &[u8; VIEW_COLUMNS as usize], y: u8, count: u8) -> u8;
     /// Returns where the result has got to, or null if it is complete.
     fn unpack_block(from: *const u8, to: *mut u8) -> *mut u8;
     fn expand_overlay(script: u8, page: *mut u8);
@@ -160,18 +162,22 @@ impl Machine for Apple2 {
         }
     }
 
-    fn draw_tile(&mut self, column: u8, row: u8, tile: u8) {
-        draw_tile(tile, row, column);
+    fn place_view(&mut self, corner: Cell, mirrored: bool) {
+        place_view(corner.x, corner.y, mirrored);
     }
 
-    fn draw_row(&mut self, row: u8, wanted: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
-        // SAFETY: the cells are in view.
-        let column = unsafe { draw_row(wanted, row.min(VIEW_ROWS - 1), count.min(VIEW_COLUMNS)) };
+    fn draw_tile(&mut self, cell: Cell, tile: u8) {
+        draw_tile(cell.x, tile, cell.y);
+    }
+
+    fn draw_row(&mut self, y: u8, wanted: &[u8; VIEW_COLUMNS as usize], count: u8) -> Option<u8> {
+        // SAFETY: the columns are in view, and the blitter aims at no row that is not.
+        let column = unsafe { draw_row(wanted, y, count.min(VIEW_COLUMNS)) };
         (column < VIEW_COLUMNS).then_some(column)
     }
 
-    fn draw_badge(&mut self, column: u8, row: u8, tile: u8) {
-        draw_badge(tile, row, column);
+    fn draw_badge(&mut self, cell: Cell, tile: u8) {
+        draw_badge(cell.x, tile, cell.y);
     }
 
     fn forget_tiles(&mut self, last_speck: u8) {

@@ -1,7 +1,7 @@
 ; The tile blitter. It remembers what each cell shows, and draws only the lines that can differ.
 
         .include "hardware.inc"
-        .export draw_tile, draw_row, draw_badge, forget_tiles, start_blitter
+        .export draw_tile, draw_row, draw_badge, place_view, forget_tiles, start_blitter
         .export select_card, select_rom, tiles, card_tiles
 
 HIRES_PAGE      = $2000
@@ -27,7 +27,7 @@ card_tiles:
         .segment "ZEROPAGE"
 ; The pages of the upper eight lines of a row of tiles. The low bytes stay 0.
 lines:  .res 2 * 8
-; The row that those are for, where it starts in them, and what its cells show.
+; The level's row that those are for, where it starts in them, and what its cells show.
 row:    .res 1
 third:  .res 1
 shown_row:
@@ -35,11 +35,19 @@ shown_row:
 ; The bits of a tile's number that no speck has.
 not_speck:
         .res 1
+; The level's cell at the corner of the view.
+left:   .res 1
+top:    .res 1
+; In a mirror these are $FF and 39, and otherwise 0.
+flip:   .res 1
+flip_offset:
+        .res 1
 
         .importzp mos_args
 count   = mos_args              ; the fourth byte of the arguments
 tile    = mos_args + 5
-old     = mos_args + 1
+; The bits in which the tile differs from the one before.
+change  = mos_args + 1
 column  = mos_args + 2
 wanted  = mos_args + 6
 
@@ -69,6 +77,15 @@ wanted  = mos_args + 6
         tay
 .endmacro
 
+; Turns column Y of the view into the offset of its left byte in the lines.
+.macro find_column
+        tya
+        asl
+        eor flip
+        adc third
+        tay
+.endmacro
+
 ; Draws every other line of tile X, from `line`. It leaves Y in the other half.
 .macro copy line
         strip line, 0
@@ -86,7 +103,8 @@ forget_tiles:
         eor #NO_TILE
         sta not_speck
         ldx #ROWS - 1
-@row:   jsr aim
+@row:   lda shown_pages,x
+        sta shown_row + 1
         lda #NO_TILE
         ldy #COLUMNS - 1
 :       sta (shown_row),y
@@ -94,7 +112,25 @@ forget_tiles:
         bpl :-
         dex
         bpl @row
-        rts
+        bmi aim_at_top
+
+; Puts the level's cell A, X at the corner of the view, which is mirrored if Y is 1.
+place_view:
+        sta left
+        stx top
+        dey
+        tya
+        eor #$FF
+        sta flip
+        and #2 * COLUMNS - 1
+        sta flip_offset
+aim_at_top:
+        ldy top
+; Aims at the level's row Y, if that is in view, by drawing beside the view.
+aim:    ldx left
+        dex
+        txa
+        jmp other_row
 
 ; Must be called first. It leaves the hi-res page alone, since start-up runs there.
 start_blitter:
@@ -105,7 +141,7 @@ start_blitter:
 :       dex
         sta lines,x
         bne :-
-        jsr aim
+        jsr aim_at_top
 ; Must be called after any call of the kernel, which puts the ROM back.
 select_card:
         bit CARD_RAM
@@ -116,23 +152,6 @@ select_rom:
         bit CARD_ROM
         rts
 
-; Points `lines`, `third` and `shown_row` at row X. It keeps X and Y.
-aim:    stx row
-        lda thirds,x
-        sta third
-        lda shown_pages,x
-        sta shown_row + 1
-        txa
-        and #3
-        ora #>HIRES_PAGE
-        clc
-        sta lines + 1
-    .repeat 7, n
-        adc #>LINE_STEP
-        sta lines + 2 * n + 3
-    .endrepeat
-        rts
-
 ; Four rows of tiles make a third of the screen, and each third is 40 bytes further on.
 thirds: .byte 0, 0, 0, 0, 40, 40, 40, 40, 80, 80
 shown_pages:
@@ -140,33 +159,29 @@ shown_pages:
         .byte >(HIRES_PAGE + n / 2 * LINE_STEP) + 2 + n .mod 2
     .endrepeat
 
-; Draws the top right quarter of tile A in row X and column Y, if draw_tile has just drawn there.
+; Draws the top right quarter of tile X in the level's cell A, Y, if draw_tile has just drawn there.
 draw_badge:
-        cpx row
+        cpy row
         bne @done
-        cpy #COLUMNS
+        sbc left
+        cmp #COLUMNS
         bcs @done
-        tax
+        tay
         lda #NO_TILE
         sta (shown_row),y
-        tya
-        asl
-        adc third
-        tay
+        find_column
         iny
         strip 0, 1
         strip 1, 1
 @done:  rts
 
-; Draws the first `count` of the tiles that A and X point at in row Y, from right to left. They
-; must be in view. It stops at a dim NO_TILE and returns its column, or else returns $FF.
+; Draws the first `count` of the tiles that A and X point at in the level's row Y, from the last to the
+; first. It stops at a dim NO_TILE and returns its index, or else returns $FF.
 draw_row:
         sta wanted
         stx wanted + 1
         cpy row
         beq :+
-        tya
-        tax
         jsr aim
 :       ldy count
         bpl @next
@@ -176,6 +191,8 @@ draw_row:
         cmp #NO_TILE | DIM
         beq @done
         sty column
+        tax
+        eor (shown_row),y
         jsr paint
         ldy column
 @next:  dey
@@ -183,7 +200,32 @@ draw_row:
 @done:  tya
         rts
 
-        .segment "HARDWARE"
+; The start of draw_tile for another row than the last, at which it points `lines`, `third` and `shown_row`.
+other_row:
+        sta column
+        tya
+        sec
+        sbc top
+        cmp #ROWS
+        bcs unchanged
+        sty row
+        tay
+        and #3
+        ora #>HIRES_PAGE
+        sta lines + 1
+    .repeat 7, n
+        adc #>LINE_STEP
+        sta lines + 2 * n + 3
+    .endrepeat
+        lda thirds,y
+        adc flip_offset
+        sta third
+        lda shown_pages,y
+        sta shown_row + 1
+        lda column
+        sec
+        bcs in_row
+
 black:  lda #0
         strip 1
         iny
@@ -204,33 +246,24 @@ clear_line_7:
         sta (lines + 2 * 7),y
         rts
 
-other_row:
-        cpx #ROWS
-        bcs unchanged
-        sta tile
-        jsr aim
-        lda tile
-; Draws tile A in row X and column Y, if that is in view.
+; Draws tile X in the level's cell A, Y, if that is in view.
 draw_tile:
-        cpx row
+        cpy row
         bne other_row
-        cpy #COLUMNS
+in_row: sbc left
+        cmp #COLUMNS
         bcs unchanged
-        cmp (shown_row),y
-        beq unchanged
-; Puts tile A in column Y of the row. A dim tile has only its even
-; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
-paint:  tax
-        lda (shown_row),y
-        sta old
-        txa
-        sta (shown_row),y
-        tya
-        asl
-        adc third
         tay
         txa
-        eor old
+        eor (shown_row),y
+        beq unchanged
+; Puts tile X in column Y of the row, where it differs by A. A dim tile has only its even
+; lines, so one that dims, brightens or stays dim costs half. A speck has only lines 7 and 8.
+paint:  sta change
+        txa
+        sta (shown_row),y
+        find_column
+        lda change
         cmp #DIM
         bne other_tile
         txa
@@ -262,14 +295,14 @@ other_tile:
         txa
         and #TILE_COUNT - 1
         tax
-        ora old
+        ora change
         and not_speck
         beq speck
         copy 0
         bit tile
         bpl :+
-        bit old
-        bmi done
+        bit change
+        bpl done
         jmp black
 :       down
 odd_lines:
