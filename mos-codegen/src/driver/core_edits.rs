@@ -7,7 +7,13 @@ use crate::error::Result;
 use std::path::Path;
 
 /// A file of `core/src`, a text in it, and what replaces that. None changes a result.
-pub const EDITS: [[&str; 3]; 7] = [
+pub const EDITS: [[&str; 3]; 8] = [
+    // Optimising for size, rustc does not look inside this to see that it is cold.
+    [
+        "hint.rs",
+        "pub const fn cold_path(",
+        "#[cold] pub const fn cold_path(",
+    ],
     [
         "str/pattern.rs",
         "Searcher<'a> for MultiCharEqSearcher<'a, C> {\n    #[inline]\n    fn haystack",

@@ -5,6 +5,7 @@ mod crates;
 mod errors;
 mod fuzz;
 mod helpers;
+mod hints;
 mod options;
 mod overlays;
 mod parts;
