@@ -2,7 +2,7 @@
 
 use crate::machine::layout::Line;
 use crate::machine::{Arg, Code, Inst, Loc};
-use crate::place::{Area, Unit, overlay_of};
+use crate::place::{Area, Unit};
 use crate::program::Program;
 use crate::symbol::{Address, Byte, Kind, Sym, is_blank};
 use std::collections::{BTreeMap, BTreeSet};
@@ -125,7 +125,7 @@ type Depth = (u32, Vec<Sym>);
 impl<'a> Writer<'a> {
     /// The copy of a symbol that code in `overlay` uses.
     fn copy(&self, sym: Sym, overlay: Option<&'a str>) -> Option<&'a Unit> {
-        let named = overlay_of(&self.program.target.symbols[sym]);
+        let named = self.program.target.symbols[sym].overlay();
         let mut all = self
             .copies
             .range((sym, None)..)

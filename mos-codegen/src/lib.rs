@@ -23,6 +23,7 @@ mod select;
 mod share;
 mod spill;
 mod symbol;
+mod tables;
 mod tempo;
 mod wide;
 

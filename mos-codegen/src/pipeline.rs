@@ -1,8 +1,8 @@
 //! Every pass, in order. `--dump` takes the names that are given here.
 
 use crate::byte::{
-    self, Op as ByteOp, carry, characters, dead, expand, flow, fold, loops, motion, rotations,
-    steps,
+    self, carry, characters, dead, expand, flow, fold, loops, motion, repeats, rotations, sides,
+    steps, tails,
 };
 use crate::calls::CallGraph;
 use crate::emit::{self, Assembly};
@@ -14,7 +14,7 @@ use crate::machine::{
 };
 use crate::options::{Options, Plan};
 use crate::program::{Program, Saves};
-use crate::runtime::{Helper, Runtime};
+use crate::runtime::Runtime;
 use crate::select::{self, Arrival};
 use crate::symbol::{Sym, Symbols};
 use crate::tempo::Tempo;
@@ -60,7 +60,7 @@ const WIDE: Passes<WidePass> = &[
     SPECIALISE, SIMPLIFY,
     OFFSETS, SIMPLIFY,
     ("inline", wide_passes::inline), SIMPLIFY,
-    ("unroll", wide_passes::unroll), SIMPLIFY,
+    ("checksums", wide_passes::look_up_checksums), ("unroll", wide_passes::unroll), SIMPLIFY,
     POINTERS, SIMPLIFY,
     PROMOTE, SIMPLIFY,
     ("states", wide_passes::thread_states), SIMPLIFY,
@@ -69,6 +69,7 @@ const WIDE: Passes<WidePass> = &[
     ("blank", wide_passes::clear_at_start_up),
     CONTENTS, SIMPLIFY, OFFSETS, SIMPLIFY,
     PROMOTE, SIMPLIFY, CONTENTS, SIMPLIFY,
+    ("moves", wide_passes::shift_elements),
     ("records", wide_passes::split_records),
     ("planes", wide_passes::split_into_planes), FILLS,
     INDEXES, SIMPLIFY,
@@ -83,6 +84,7 @@ const WIDE: Passes<WidePass> = &[
     ("counters", wide_passes::cheapen_counters),
     ("cancel", wide_passes::cancel_terms),
     ("conditions", wide_passes::branch_on_conditions),
+    ("direct-copies", wide_passes::copy_directly),
     ("cells", wide_passes::use_cells),
 ];
 
@@ -90,11 +92,15 @@ const WIDE: Passes<WidePass> = &[
 enum BytePass {
     Each(fn(&mut byte::Function)),
     Fold,
+    /// Folds again where there are bytes to spare.
+    Refold,
     /// Works across functions.
     Dead,
 }
 
 const FOLD: (&str, BytePass) = ("fold", BytePass::Fold);
+const REFOLD: (&str, BytePass) = ("fold", BytePass::Refold);
+const CIRCLES: (&str, BytePass) = ("circles", BytePass::Each(flow::drop_circles));
 const DEAD: (&str, BytePass) = ("dead", BytePass::Dead);
 const SINK: (&str, BytePass) = ("sink", BytePass::Each(motion::sink));
 const MERGE: (&str, BytePass) = ("merge-sides", BytePass::Each(motion::merge_sides));
@@ -110,15 +116,19 @@ const BYTE: Passes<BytePass> = &[
     FOLD, DEAD, SINK, ("delay-steps", BytePass::Each(steps::delay_with_room)), SINK, LOOPS,
     FOLD, DEAD, HOIST,
     FOLD, DEAD, HOIST,
+        CIRCLES, REFOLD, DEAD, ("repeat-joins", BytePass::Each(tails::run)),
+    CIRCLES, REFOLD, DEAD,
     FLOW, SINK,
 ];
 
 /// Before `SELECT`. From here on, each function is finished before its callers are begun.
 const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("flow", flow::simplify),
+    ("digits", characters::flip_digits),
     ("range-ends", characters::compare_with_ends),
     ("carry-tests", carry::carry_tests),
     ("page-checks", carry::check_pages_first),
+    ("wrap-tests", carry::wrap_tests),
     ("skip-high-bytes", carry::skip_high_bytes),
     ("shift-tests", carry::shift_tests),
     ("rotations", rotations::run),
@@ -126,7 +136,9 @@ const EXPAND: Passes<fn(&mut byte::Function)> = &[
     ("reload", motion::reload),
     ("switches", expand::switches),
     ("equalities", expand::equalities),
+    ("repeated-tests", repeats::run),
     ("sink", motion::sink),
+    ("sides", sides::run),
     ("chain-steps", steps::chain),
     ("delay-steps", steps::delay),
     ("swaps", expand::swaps),
@@ -299,37 +311,44 @@ fn compile_by(
 }
 
 fn lower_all(unit: &mut Unit) -> Result<(Functions, Runtime)> {
-    let wide::Module {
-        symbols,
-        functions: sources,
-    } = &mut unit.module;
-    let (mut functions, mut runtime) = (Functions::new(), Runtime::default());
-    runtime.preparer = unit.preparer;
-    for (&sym, source) in sources.iter() {
-        if unit.calls.bottom_up.contains(&sym) {
-            let lowered = lower::lower(source, &unit.results, symbols, &mut runtime)
-                .map_err(|what| Error::unsupported(&symbols[sym].rust_name(), what))?;
-            functions.insert(sym, lowered);
+    let lower = |symbols: &mut Symbols, tables| {
+        let (mut functions, mut runtime) = (
+            Functions::new(),
+            Runtime {
+                tables,
+                ..Runtime::default()
+            },
+        );
+        for (&sym, source) in &unit.module.functions {
+            if unit.calls.bottom_up.contains(&sym) {
+                let lowered = lower::lower(source, &unit.results, symbols, &mut runtime)
+                    .map_err(|what| Error::unsupported(&symbols[sym].rust_name(), what))?;
+                functions.insert(sym, lowered);
+            }
         }
+        Ok((functions, runtime))
+    };
+    let mut tables = unit.tables.clone();
+    if tables.have_room() {
+        // A trial run finds what each table would save in the whole program.
+        let trial: Result<_> = lower(&mut unit.module.symbols.clone(), tables.clone());
+        tables.grant(trial?.1.tables.wishes);
     }
-    let preparer = runtime.squares.and(unit.preparer);
-    if let Some(main) = preparer.and_then(|main| functions.get_mut(&main)) {
-        let (callee, pure) = (runtime.symbol(Helper::FillSquares, symbols), false);
-        main.push(0, ByteOp::Call { callee, pure }, Vec::new(), 0);
-        main.blocks[0].insts.rotate_right(1);
-    }
-    Ok((functions, runtime))
+    lower(&mut unit.module.symbols, tables)
 }
 
 fn run_byte_pass(pass: BytePass, functions: &mut Functions, calls: &CallGraph, symbols: &Symbols) {
     match pass {
         BytePass::Each(pass) => functions.values_mut().for_each(pass),
         BytePass::Dead => dead::run(functions, &calls.open),
-        BytePass::Fold => functions.values_mut().for_each(|function| {
-            flow::simplify(function);
-            fold::run(function, symbols);
-            flow::simplify(function);
-        }),
+        BytePass::Fold | BytePass::Refold => functions
+            .values_mut()
+            .filter(|function| matches!(pass, BytePass::Fold) || function.tempo.has_room())
+            .for_each(|function| {
+                flow::simplify(function);
+                fold::run(function, symbols);
+                flow::simplify(function);
+            }),
     }
 }
 

@@ -33,17 +33,6 @@ pub struct Area {
     pub name: String,
 }
 
-/// The overlay that a symbol was put in by name.
-pub fn overlay_of(symbol: &Symbol) -> Option<String> {
-    Some(
-        symbol
-            .section
-            .as_ref()?
-            .strip_prefix(".overlay.")?
-            .to_uppercase(),
-    )
-}
-
 fn segment(symbol: &Symbol, overlay: Option<&String>) -> Result<String> {
     let refuse = |what| Err(Error::unsupported(&symbol.rust_name(), what));
     Ok(match (overlay, symbol.section.as_deref(), &symbol.kind) {
@@ -105,7 +94,7 @@ impl Program {
             symbols.all().filter(|&sym| symbols[sym].exported).collect(),
             |_| true,
         );
-        let named = |sym: Sym| overlay_of(&symbols[sym]);
+        let named = |sym: Sym| symbols[sym].overlay();
         let pinned = |&sym: &Sym| {
             symbols[sym].exported
                 || symbols[sym].section.is_some()

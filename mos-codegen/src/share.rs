@@ -125,8 +125,13 @@ impl Program {
             } else {
                 OUTLINING_CAUTION
             };
+            // Behind the many tests of a parser, even a loop looks cold.
+            let loops = code.graph().loops();
+            let repeats = |b| {
+                code.tempo.has_room() && loops.iter().filter(|l| l.blocks.contains(&b)).count() > 1
+            };
             return blocks
-                .filter(|&b| code.tempo.is_hot(frequencies[b] * caution))
+                .filter(|&b| code.tempo.is_hot(frequencies[b] * caution) || repeats(b))
                 .collect();
         }
         let is_leaf = |callee| {

@@ -142,6 +142,16 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// The overlay that it was put in by name.
+    pub fn overlay(&self) -> Option<String> {
+        Some(
+            self.section
+                .as_ref()?
+                .strip_prefix(".overlay.")?
+                .to_uppercase(),
+        )
+    }
+
     /// The name as Rust source spells it.
     pub fn rust_name(&self) -> String {
         format!("{:#}", rustc_demangle::demangle(&self.name))

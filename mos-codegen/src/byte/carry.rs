@@ -84,6 +84,32 @@ pub fn carry_tests(function: &mut Function) {
     super::flow::split_edges(function);
 }
 
+/// A byte that is stepped by one has carried if it is zero.
+pub fn wrap_tests(function: &mut Function) {
+    let uses = function.use_counts();
+    for Block { insts, exit, .. } in &mut function.blocks {
+        let (&Flow::Branch(cond @ (Cond::Eq | Cond::Ne)), &[Byte::Val(carry), Byte::ZERO]) =
+            (&exit.flow, &exit.args[..])
+        else {
+            continue;
+        };
+        let is_step = |inst: &&mut Inst| {
+            inst.op == Op::Add
+                && matches!(inst.args[..], [_, Byte::ZERO, Byte::Imm(1), Byte::ZERO])
+                && inst.outs[1] == carry
+        };
+        if let Some(step) = insts
+            .iter_mut()
+            .find(is_step)
+            .filter(|_| uses[carry as usize] == 1 && function.tempo.has_room())
+        {
+            step.outs.pop();
+            step.args = vec![step.args[0], Byte::Imm(1)];
+            (exit.flow, exit.args[0]) = (Flow::Branch(cond.inverse()), Byte::Val(step.outs[0]));
+        }
+    }
+}
+
 /// Checks an index into an array of several pages by its high byte, unless it is on the last.
 pub fn check_pages_first(function: &mut Function) {
     let frequencies = function.frequencies(&function.graph());

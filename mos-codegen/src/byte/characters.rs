@@ -1,6 +1,6 @@
 //! Undoes what LLVM makes of tests and changes of characters, where branches suit the 6502 better.
 
-use super::{Cond, Exit, Flow, Function, Inst, Op};
+use super::{Block, Cond, Exit, Flow, Function, Inst, Op};
 use crate::symbol::Byte;
 
 /// Compares a byte with both ends of a range, where a subtraction would spoil it for what follows.
@@ -99,6 +99,46 @@ pub fn change_on_one_side(function: &mut Function) {
                     _ => function.push(pred, inst.op, vec![Byte::Val(other), constant], 1)[0],
                 };
             }
+        }
+    }
+}
+
+/// Makes `c - b'0'` an exclusive or, which needs no carry, where it is used only once it has proved to be a digit.
+pub fn flip_digits(function: &mut Function) {
+    let graph = function.graph();
+    for &block in graph.order.iter().filter(|_| function.tempo.has_room()) {
+        let Block { insts, exit, .. } = &function.blocks[block];
+        let (&Flow::Branch(cond), &[digit @ Byte::Val(out), Byte::Imm(count)]) =
+            (&exit.flow, &exit.args[..])
+        else {
+            continue;
+        };
+        let Some(at) = insts
+            .iter()
+            .position(|inst| inst.op == Op::Add && inst.outs == [out])
+        else {
+            continue;
+        };
+        let Some(first) = insts[at].args[1].imm().map(u8::wrapping_neg) else {
+            continue;
+        };
+        let inside = exit.targets[usize::from(cond != Cond::Less)];
+        let uses = |b: &usize| {
+            function.blocks[*b]
+                .operands()
+                .filter(|&arg| arg == digit)
+                .count()
+        };
+        let elsewhere: usize = graph
+            .order
+            .iter()
+            .filter(|&&b| !graph.dominates(inside, b))
+            .map(uses)
+            .sum();
+        let is_read = graph.order.iter().map(uses).sum::<usize>() > 1;
+        if !cond.is_equality() && elsewhere == 1 && is_read && (0..count).all(|n| first & n == 0) {
+            let own = &mut function.blocks[block].insts[at];
+            (own.op, own.args[1]) = (Op::Xor, Byte::Imm(first));
         }
     }
 }

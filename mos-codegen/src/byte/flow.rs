@@ -72,6 +72,48 @@ fn drop_trivial_params(function: &mut Function) -> bool {
     replaced.iter().any(Option::is_some)
 }
 
+/// Replaces the parameters that only ever pass one value round among themselves.
+pub fn drop_circles(function: &mut Function) {
+    if !function.tempo.has_room() {
+        return;
+    }
+    let graph = function.graph();
+    // What each parameter is taken to be: nothing yet, one other value, or itself.
+    let mut sources: Vec<_> = (0..function.values).map(|v| Some(Byte::Val(v))).collect();
+    let params = graph.order[1..].iter().flat_map(|&block| {
+        let own = function.blocks[block].params.iter().enumerate();
+        own.map(move |(i, &param)| (block, i, param))
+    });
+    let params: Vec<_> = params.collect();
+    params
+        .iter()
+        .for_each(|param| sources[param.2 as usize] = None);
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &(block, i, param) in &params {
+            let passed = graph.preds[block]
+                .iter()
+                .map(|&pred| function.blocks[pred].exit.args[i]);
+            let mut known = passed.filter_map(|arg| arg.val().map_or(Some(arg), |v| sources[v]));
+            let own = Byte::Val(param);
+            let source = known.next().map(|first| {
+                if known.all(|other| other == first) {
+                    first
+                } else {
+                    own
+                }
+            });
+            if sources[param as usize] != Some(own) {
+                changed |= std::mem::replace(&mut sources[param as usize], source) != source;
+            }
+        }
+    }
+    let others = (0..)
+        .zip(sources)
+        .map(|(v, source)| source.filter(|&source| source != Byte::Val(v)));
+    function.replace(&Vec::from_iter(others));
+}
+
 fn merge_blocks(function: &mut Function) -> bool {
     let graph = function.graph();
     let mut changed = false;

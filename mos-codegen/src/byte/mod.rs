@@ -8,9 +8,12 @@ pub mod flow;
 pub mod fold;
 pub mod loops;
 pub mod motion;
+pub mod repeats;
 pub mod rotations;
 pub mod schedule;
+pub mod sides;
 pub mod steps;
+pub mod tails;
 mod thread;
 
 use crate::graph::Graph;

@@ -83,7 +83,7 @@ pub fn run(function: &mut Function) -> bool {
                 return true;
             }
             None if is_test && !changed && entries == graph.preds[next].len() => {
-                repeat_test(function, block, next);
+                repeat(function, block, next);
                 return true;
             }
             None if private
@@ -114,40 +114,39 @@ pub fn bypass(function: &mut Function, from: usize, test: usize, side: usize) {
     function.blocks[from].exit.targets[0] = join;
     function.blocks[test].exit.targets[side] =
         function.add_block(Exit::jump(join, as_bytes(&params)));
-    merge_params(function, test, join);
+    let twins = params.into_iter().zip(function.blocks[join].params.clone());
+    merge(function, [test, join], twins.collect());
 }
 
-/// Gives `from` a copy of its own of the empty block `test`.
-pub fn repeat_test(function: &mut Function, from: usize, test: usize) {
-    let mut twin = function.blocks[test].clone();
-    let fresh = function.fresh(twin.params.len());
-    for arg in &mut twin.exit.args {
-        let place = twin
-            .params
-            .iter()
-            .position(|&param| Byte::Val(param) == *arg);
-        *arg = place.map_or(*arg, |i| Byte::Val(fresh[i]));
-    }
-    function.blocks[from].exit.targets[0] = function.blocks.len();
-    function.blocks.push(Block {
-        params: fresh,
+/// Gives `from` a copy of its own of `block`.
+pub fn repeat(function: &mut Function, from: usize, block: usize) {
+    let mut twin = Block {
         rare: false,
-        ..twin
-    });
-    let twin = function.blocks.len() - 1;
+        ..function.blocks[block].clone()
+    };
+    let outs = twin.insts.iter_mut().flat_map(|inst| &mut inst.outs);
+    let mut twins = Vec::new();
+    for value in twin.params.iter_mut().chain(outs) {
+        let new = function.fresh(1)[0];
+        twins.push((std::mem::replace(value, new), new));
+    }
+    for arg in twin.operands_mut() {
+        let own = twins.iter().find(|pair| Byte::Val(pair.0) == *arg);
+        *arg = own.map_or(*arg, |pair| Byte::Val(pair.1));
+    }
+    let copy = function.blocks.len();
+    function.blocks[from].exit.targets[0] = copy;
+    function.blocks.push(twin);
     super::flow::split_edges(function);
-    merge_params(function, test, twin);
+    merge(function, [block, copy], twins);
 }
 
-/// Now that `twin` has new versions of the parameters of `block`, gives each use the version that reaches it.
-fn merge_params(function: &mut Function, block: usize, twin: usize) {
-    let (graph, params) = (function.graph(), function.blocks[block].params.clone());
-    for (i, &param) in params.iter().enumerate() {
-        let old = Byte::Val(param);
-        let mut versions = BTreeMap::from([
-            (block, old),
-            (twin, Byte::Val(function.blocks[twin].params[i])),
-        ]);
+/// Now that `twin` has new versions of values that `block` makes, gives each use the version that reaches it.
+fn merge(function: &mut Function, [block, twin]: [usize; 2], twins: Vec<(u32, u32)>) {
+    let graph = function.graph();
+    for (old, new) in twins {
+        let old = Byte::Val(old);
+        let mut versions = BTreeMap::from([(block, old), (twin, Byte::Val(new))]);
         let users: Vec<_> = graph
             .order
             .iter()

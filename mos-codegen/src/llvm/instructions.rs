@@ -28,7 +28,7 @@ impl Parser<'_> {
         while FLAGS.contains(&tokens.peek()) {
             flags.push(tokens.take()?);
         }
-        let no_wrap = flags.contains(&"nuw");
+        let no_wrap = flags.contains(&"nuw") || flags.contains(&"exact");
         let volatile = flags.contains(&"volatile") || flags.contains(&"atomic");
         let signed = opcode.starts_with(['s', 'a']);
         let mut binary = |op| -> Parsed<Inst> {

@@ -1,10 +1,9 @@
 //! Shifts and multiplication.
 
 use super::{Bytes, Lowering, zero_extend};
-use crate::byte::{Cond, Exit, Mem, Op as ByteOp};
-use crate::machine::Loc;
+use crate::byte::{Cond, Exit, Op as ByteOp};
 use crate::runtime::Helper;
-use crate::symbol::{Address, Byte, Kind};
+use crate::symbol::Byte;
 use crate::wide::{Inst, Op, Value, byte_count};
 
 /// Shifts that would take more code than this become loops.
@@ -13,13 +12,7 @@ const UNROLLED_SHIFT_BYTES_WHEN_HOT: usize = 36;
 /// Hot code multiplies by a constant in line if that takes up to this many additions of a byte.
 const UNROLLED_ADDITIONS: usize = 14;
 const UNROLLED_ADDITIONS_WHEN_VERY_HOT: usize = 36;
-/// A multiplication that runs this often repays filling the table of squares.
 const VERY_HOT: f32 = 220.0;
-/// A product that runs this often comes from a table, if that has up to this many entries.
-const TABLED_RUNS: f32 = 60.0;
-const LARGEST_TABLE: u128 = 64;
-/// Fewer shifts and additions of a byte are as quick.
-const TABLED_STEPS: usize = 5;
 /// Wider numbers always use the compact helpers.
 pub const QUICK_WIDTH: usize = 4;
 
@@ -37,7 +30,7 @@ fn shift_size(count: usize) -> usize {
 }
 
 /// Powers of two, highest first, that make `n` when added (true) or subtracted.
-fn signed_digits(mut n: u128, bits: usize) -> Vec<(usize, bool)> {
+pub fn signed_digits(mut n: u128, bits: usize) -> Vec<(usize, bool)> {
     let mut digits = Vec::new();
     for place in 0..bits {
         if n & 1 != 0 {
@@ -130,6 +123,21 @@ impl Lowering<'_> {
         let bytes = self.extended(inst.args[0], bits, signed, count);
         let shifted = match (self.bytes(inst.args[1], bits)[0], &bytes[..]) {
             (Byte::Imm(by), _) if left => self.shift_left(&bytes, by.into(), count),
+            // One byte of each of two shifts is quicker than three steps or more through the carry.
+            (Byte::Imm(by), _)
+                if self.is_lavish()
+                    && !signed
+                    && (3..=5).contains(&(by % 8))
+                    && self.extent(result, bits, false).0 == 1 =>
+            {
+                let pair = zero_extend(bytes.get(usize::from(by / 8)..).unwrap_or_default(), 2);
+                let by = usize::from(by % 8);
+                let halves = [
+                    self.shift_by(ByteOp::Shr, &pair[..1], by),
+                    self.shift_by(ByteOp::Shl, &pair[1..], 8 - by),
+                ];
+                zero_extend(&self.bitwise(ByteOp::Or, &halves[0], &halves[1]), count)
+            }
             (Byte::Imm(by), _) if signed => self.shift_signed(&bytes, by.into()),
             (Byte::Imm(by), _) => self.window(&bytes, by.into(), count),
             (by, _) if !signed && let Some(shifted) = self.look_up_shift(inst, &bytes, by) => {
@@ -141,23 +149,6 @@ impl Lowering<'_> {
             }
         };
         self.extend(&shifted, count as u32 * 8, signed, byte_count(bits))
-    }
-
-    /// Takes a shifted constant from a table for each byte.
-    fn look_up_shift(&mut self, inst: &Inst, bytes: &[Byte], by: Byte) -> Option<Bytes> {
-        let (n, left, places) = (Byte::join(bytes)?, inst.op == Op::Shl, 8 * bytes.len());
-        let most = self
-            .view(inst.args[1], inst.bits, false)?
-            .hi
-            .min(i128::from(inst.bits) - 1);
-        if most >= places as i128 || bytes.len() > if self.is_lavish() { QUICK_WIDTH } else { 1 } {
-            return None;
-        }
-        let shifted: Vec<_> = (0..places)
-            .map(|by| if left { n << by } else { n >> by })
-            .collect();
-        let way = if left { "left" } else { "right" };
-        Some(self.look_up(&format!("mos_shifted_{way}_{n}"), &shifted, bytes.len(), by))
     }
 
     pub(super) fn shift_signed(&mut self, bytes: &[Byte], by: usize) -> Bytes {
@@ -221,11 +212,6 @@ impl Lowering<'_> {
         {
             return self.multiply_sizes([&a[..m], &b[..n]], count);
         }
-        if let Some(product) =
-            Byte::join(&b).and_then(|factor| self.look_up_product(inst, factor, count))
-        {
-            return product;
-        }
         // A number that is read digit by digit is small for its first three.
         let is_carried = self
             .source
@@ -237,6 +223,11 @@ impl Lowering<'_> {
             && significant(&a[..count]).len() > 1
         {
             return self.times_ten(&a[..count]);
+        }
+        if let Some(product) =
+            Byte::join(&b).and_then(|factor| self.look_up_product(inst, factor, count))
+        {
+            return product;
         }
         // A small multiplicand leaves room for the first steps in one byte.
         if let (Some(range), Some(factor @ 2..256), 2) = (
@@ -250,48 +241,6 @@ impl Lowering<'_> {
             return self.shift_left(&narrow, shift as usize, count);
         }
         self.multiply(&a, &b, count)
-    }
-
-    /// Takes a multiple of a small number, such as the start of a row, from a table for each byte.
-    fn look_up_product(&mut self, inst: &Inst, factor: u128, count: usize) -> Option<Bytes> {
-        let most = self.view(inst.args[0], inst.bits, false)?.hi as u128;
-        let digits = signed_digits(factor, 8 * count);
-        let steps = digits.first()?.0 % 8 + 2 * (digits.len() - 1);
-
-        if !self.is_lavish()
-            || self.source.tempo.runs(self.frequencies[self.from]) < TABLED_RUNS
-            || steps * count * count < TABLED_STEPS
-            || most >= LARGEST_TABLE
-            || count > 2
-        {
-            return None;
-        }
-        let index = self.bytes(inst.args[0], inst.bits)[0];
-        let multiples: Vec<_> = (0..=most).map(|n| n.wrapping_mul(factor)).collect();
-        Some(self.look_up(&format!("mos_times_{factor}"), &multiples, count, index))
-    }
-
-    /// The low `count` bytes of one of `numbers`.
-    fn look_up(&mut self, name: &str, numbers: &[u128], count: usize, index: Byte) -> Bytes {
-        let look_up = |i: usize| {
-            let table = Kind::Data {
-                bytes: numbers
-                    .iter()
-                    .map(|n| Byte::Imm((n >> (8 * i)) as u8))
-                    .collect(),
-                constant: true,
-                align: 1,
-            };
-            let table = self
-                .symbols
-                .intern(&format!("{name}_{}_{i}", numbers.len()), table);
-            let mem = Mem {
-                reach: (numbers.len() - 1) as u8,
-                ..Mem::at(Loc::Fixed(Address::of(table)))
-            };
-            self.op(ByteOp::Load(mem), &[index])
-        };
-        (0..count).map(look_up).collect()
     }
 
     /// Works in one byte while the product fits there.
@@ -355,7 +304,7 @@ impl Lowering<'_> {
         if Byte::join(&a).is_some() {
             std::mem::swap(&mut a, &mut b);
         }
-        let very_hot = self.source.tempo.runs(self.frequencies[self.from]) >= VERY_HOT;
+        let very_hot = self.runs() >= VERY_HOT;
         if let Some(factor) = Byte::join(&b).filter(|_| count <= 16) {
             let digits = signed_digits(factor, count * 8);
             let additions: usize = digits.iter().map(|digit| count - digit.0 / 8).sum();
@@ -374,12 +323,8 @@ impl Lowering<'_> {
             std::mem::swap(&mut a, &mut b);
         }
         let b = significant(&b);
-        let width = significant(&a).len().min(2);
-
-        if (count <= 2 || significant(&a).len() == 1) && very_hot && self.runtime.preparer.is_some()
-        {
-            let helper = Helper::MultiplyBySquares { width, by: b.len() };
-            return zero_extend(&self.call_helper(helper, [&a[..width], b].concat()), count);
+        if let Some(product) = self.multiply_by_squares(significant(&a), b, count) {
+            return zero_extend(&product, count);
         }
         if count > 1 && significant(&a).len() == 1 {
             return zero_extend(

@@ -31,7 +31,7 @@ impl Lowering<'_> {
     /// Cuts `count` bytes into equal parts, of which the last may overlap, and does a byte of each on every turn.
     fn page_by_page(&mut self, to: Address, from: Result<Byte, Address>, count: usize) {
         let parts = if self.is_lavish() {
-            PARTS_WHEN_LAVISH
+            (count / 16).clamp(PARTS_WHEN_LAVISH, 2 * PARTS_WHEN_LAVISH)
         } else {
             1
         };
@@ -122,6 +122,16 @@ impl Lowering<'_> {
         };
         match Byte::join(&length).map(|count| count as usize) {
             Some(0) => {}
+            // Each byte goes straight to its place.
+            Some(count)
+                if count <= unrolled && name == "memcpy" && self.is_lavish() && !volatile =>
+            {
+                let [to, from] = [to, from].map(|address| self.place(address, count));
+                for offset in 0..count {
+                    let byte = self.read(&from, offset, false);
+                    self.write(&to, offset, byte, false);
+                }
+            }
             Some(count) if count <= unrolled => {
                 let bytes = fill.map_or_else(
                     || self.load(from, count, volatile),
@@ -170,19 +180,20 @@ impl Lowering<'_> {
                 && (self.is_hot() || to.address().is_some()) =>
             {
                 let (to, from) = (self.unindexed(to), fill.ok_or_else(|| self.unindexed(from)));
-                let step = |this: &mut Self, index: &[Byte]| {
-                    let at = |place: Place| Place {
-                        index: index[0],
-                        ..place
-                    };
-                    let byte = from.unwrap_or_else(|from| this.read(&at(from), 0, volatile));
-                    this.write(&at(to), 0, byte, volatile);
-                    this.chain(ByteOp::Add, index, &[Byte::Imm(1)])
+                let step = |this: &mut Self, index: Byte| {
+                    let at = |place: Place| Place { index, ..place };
+                    let byte = from
+                        .clone()
+                        .unwrap_or_else(|from| this.read(&at(from), 0, volatile));
+                    this.write(&at(to.clone()), 0, byte, volatile);
                 };
-                if self.is_lavish() {
-                    self.up_to(length[0], step);
+                if self.is_lavish() && !volatile {
+                    self.down_from(length[0], step);
                 } else {
-                    self.times(length[0], &[Byte::ZERO], step);
+                    self.times(length[0], &[Byte::ZERO], |this, index| {
+                        step(this, index[0]);
+                        this.chain(ByteOp::Add, index, &[Byte::Imm(1)])
+                    });
                 }
             }
             _ => {

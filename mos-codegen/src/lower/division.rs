@@ -15,6 +15,18 @@ impl Lowering<'_> {
     pub(super) fn divide(&mut self, inst: &Inst, signed: bool) -> Bytes {
         let (a, b, signed) = self.narrowed(inst.args[0], inst.args[1], inst.bits, signed);
         let (quotient, count) = (matches!(inst.op, Op::Div { .. }), byte_count(inst.bits));
+        let sizes = self.view(
+            inst.args[0],
+            inst.bits,
+            matches!(inst.op, Op::Div { signed: true } | Op::Rem { signed: true }),
+        );
+        let most = sizes.map_or(u128::MAX, |range| range.hi.max(-range.lo) as u128);
+        if !signed
+            && let Some(part) = Byte::join(&b)
+                .and_then(|divisor| self.look_up_quotient(&a, most, divisor, quotient))
+        {
+            return part;
+        }
         if !signed
             && !quotient
             && let Some(remainder) = self.subtract_divisor(inst, &a)
@@ -27,6 +39,14 @@ impl Lowering<'_> {
             let sum = self.chain(ByteOp::Add, &sum[..1], &sum[1..]);
             let is_whole = self.test(Cond::Eq, &sum, &b[..1]);
             return self.choose(is_whole, &[Byte::ZERO], &sum);
+        }
+        let is_step = self.source.def(inst.args[0]).is_some_and(Inst::adds);
+        if !signed && !quotient && is_step && self.is_lavish() && Byte::join(&b).is_none() {
+            // An index that goes round a ring is seldom past its end.
+            let is_past = self.test(Cond::AtLeast, &a, &b);
+            let wrapped =
+                |this: &mut Self| zero_extend(&this.divide_unsigned(&a, &b, false), a.len());
+            return self.either(is_past, wrapped, |_| a.clone());
         }
         if !signed {
             return self.divide_unsigned(&a, &b, quotient);
@@ -59,7 +79,9 @@ impl Lowering<'_> {
                     (bytes, Byte::ZERO)
                 }
             });
-            let size = self.divide_unsigned(&a, &b, quotient);
+            let tabled = Byte::join(&b)
+                .and_then(|divisor| self.look_up_quotient(&a, most, divisor, quotient));
+            let size = tabled.unwrap_or_else(|| self.divide_unsigned(&a, &b, quotient));
             let sign = if quotient {
                 self.op(ByteOp::Xor, &[a_sign, b_sign])
             } else {
@@ -116,6 +138,9 @@ impl Lowering<'_> {
 
     /// The number, negated if the top bit of `sign` is set.
     pub(super) fn negated_if(&mut self, sign: Byte, number: &[Byte]) -> Bytes {
+        if let (Byte::Imm(0x80..), Some(n)) = (sign, Byte::join(number)) {
+            return Byte::split(n.wrapping_neg(), number.len());
+        }
         let negated = self.chain(ByteOp::Sub, &vec![Byte::ZERO; number.len()], number);
         let negative = self.test(Cond::AtLeast, &[sign], &[Byte::Imm(0x80)]);
         self.choose(negative, &negated, number)

@@ -97,7 +97,10 @@ impl Lowering<'_> {
                 let reversed: Bytes = arg(self, 0)
                     .into_iter()
                     .rev()
-                    .map(|byte| self.call_helper(Helper::ReverseBits, vec![byte])[0])
+                    .map(|byte| {
+                        self.look_up_bits("mos_reversed", u8::reverse_bits, byte)
+                            .unwrap_or_else(|| self.call_helper(Helper::ReverseBits, vec![byte])[0])
+                    })
                     .collect();
                 self.window(&reversed, count * 8 - bits as usize, count)
             }
@@ -106,6 +109,10 @@ impl Lowering<'_> {
                 .fold(vec![Byte::ZERO], |sum, byte| {
                     if byte == Byte::ZERO {
                         sum
+                    } else if let Some(ones) =
+                        self.look_up_bits("mos_ones", |n| n.count_ones() as u8, byte)
+                    {
+                        self.chain(ByteOp::Add, &sum, &[ones])
                     } else {
                         self.call_helper(Helper::CountOnes, vec![byte, sum[0]])
                     }
@@ -174,16 +181,30 @@ impl Lowering<'_> {
         (result, self.test(Cond::Ne, &exact, &restored))
     }
 
+    /// Moves whole bytes, and then single bits the shorter way round. Each starts as the carry.
+    fn rotate_left(&mut self, mut bytes: Bytes, by: usize) -> Bytes {
+        let (count, whole) = (bytes.len(), (by + 3) / 8);
+        bytes.rotate_right(whole % count);
+        for _ in 8 * whole..by {
+            bytes = self
+                .chain(ByteOp::Shl, &[&bytes[count - 1..], &bytes].concat(), &[])
+                .split_off(1);
+        }
+        for _ in by..8 * whole {
+            bytes = self.chain(ByteOp::Shr, &[&bytes, &bytes[..1]].concat(), &[]);
+            bytes.pop();
+        }
+        bytes
+    }
+
     fn funnel_shift(&mut self, left: bool, inst: &Inst) -> Result<Bytes, String> {
         let (bits, count) = (inst.bits as usize, byte_count(inst.bits));
         let [high, low, by] = [0, 1, 2].map(|i| self.bytes(inst.args[i], inst.bits));
-        if let (8, true, &[Byte::Imm(by @ 2..=4)]) =
-            (bits, left && high == low && self.is_lavish(), &by[..])
+        if let Some(by) =
+            Byte::join(&by).filter(|_| high == low && self.is_lavish() && bits.is_multiple_of(8))
         {
-            return Ok((0..by).fold(high, |byte, _| {
-                self.chain(ByteOp::Shl, &[byte[0], byte[0]], &[])
-                    .split_off(1)
-            }));
+            let by = (by % bits as u128) as usize;
+            return Ok(self.rotate_left(high, if left { by } else { bits - by }));
         }
         let raised = self.shift_left(&high, bits, 2 * count);
         let both = if bits.is_multiple_of(8) {

@@ -71,16 +71,23 @@ impl Lowering<'_> {
         self.finish(ByteExit::jump(header, next));
     }
 
-    /// Runs `step`, which gives the next index, on each index below `count`.
-    pub(super) fn up_to(&mut self, count: Byte, step: impl FnOnce(&mut Self, &[Byte]) -> Bytes) {
-        let [some, none, join] = self.diamond();
+    /// Runs `step` on each index below `count`, downwards. The last has a copy of its own, so that the loop needs no comparison.
+    pub(super) fn down_from(&mut self, count: Byte, step: impl Fn(&mut Self, Byte)) {
+        let ([some, none, join], [more, only, last]) = (self.diamond(), self.diamond());
+        let before = |this: &mut Self, index| this.chain(ByteOp::Add, &[index], &[Byte::Imm(0xFF)]);
         self.branch_on_byte(count, some, none);
         self.block = some;
-        self.repeat(vec![Byte::ZERO], |this, index| {
-            let next = step(this, &index);
-            let again = this.test(Cond::Ne, &next, &[count]);
-            (next, again)
+        let first = before(self, count);
+        self.branch_on_byte(first[0], more, only);
+        self.block = more;
+        self.repeat(first, |this, index| {
+            step(this, index[0]);
+            let next = before(this, index[0]);
+            (next.clone(), next[0])
         });
+        self.finish(ByteExit::jump(last, Vec::new()));
+        self.block = last;
+        step(self, Byte::ZERO);
         self.finish(ByteExit::jump(join, Vec::new()));
         self.block = join;
     }

@@ -227,7 +227,7 @@ impl Lowering<'_> {
     }
 
     /// Addresses `count` bytes, at most 256.
-    fn place(&mut self, address: Value, count: usize) -> Place {
+    pub(super) fn place(&mut self, address: Value, count: usize) -> Place {
         let mut sum = self.sum(address);
         if let Some(place) = self.table_place(&sum, count) {
             return place;

@@ -10,6 +10,7 @@ mod division;
 mod intrinsics;
 mod loops;
 mod memory;
+mod tables;
 
 use crate::byte::{self, Cond, Op as ByteOp, as_bytes};
 use crate::graph::Loop;
@@ -116,6 +117,11 @@ impl Lowering<'_> {
 
     fn is_lavish(&self) -> bool {
         self.source.tempo.is_lavish(self.frequencies[self.from])
+    }
+
+    /// How often the present block is expected to run in all.
+    fn runs(&self) -> f32 {
+        self.source.tempo.runs(self.frequencies[self.from])
     }
 
     fn uses_of(&self, value: Value) -> u32 {

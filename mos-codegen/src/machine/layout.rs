@@ -4,6 +4,10 @@ use super::{Code, Exit, Flag, Inst, Loc, Reg, Target};
 use crate::symbol::Sym;
 use std::cmp::Reverse;
 
+/// A jump that runs this often gives way to a copy of its target, if that has up to this many bytes.
+const REPEATED_RUNS: f32 = 5.0;
+const REPEATED_BYTES: u32 = 8;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Line {
     Label(usize),
@@ -47,13 +51,36 @@ impl Line {
     }
 }
 
+/// Whether a copy of a block would be short, and save a jump to it.
+fn is_worth_repeating(code: &Code, order: &[usize], b: usize, target: &Target) -> bool {
+    let block = &code.blocks[b];
+    let saves = match block.exit {
+        Exit::Jump(to) => !order.windows(2).any(|pair| pair == [b, to]),
+        Exit::Branch(..) | Exit::Return => true,
+        _ => false,
+    };
+    saves
+        && target.size_of(&block.insts) <= REPEATED_BYTES
+        && block.insts.iter().all(|inst| inst.callee().is_none())
+}
+
 pub fn lines(code: &Code, order: &[usize], target: &Target) -> Vec<Line> {
-    let loops = code.graph().loops();
+    let graph = code.graph();
+    let (loops, frequencies) = (graph.loops(), code.frequencies(&graph));
     let mut lines = Vec::new();
     for (place, &b) in order.iter().enumerate() {
-        let (block, next) = (&code.blocks[b], order.get(place + 1).copied());
+        let (mut block, next) = (&code.blocks[b], order.get(place + 1).copied());
         lines.push(Line::Label(b));
         lines.extend(block.insts.iter().copied().map(Line::Inst));
+        if let Exit::Jump(to) = block.exit
+            && Some(to) != next
+            && code.tempo.has_room()
+            && code.tempo.runs(frequencies[b]) >= REPEATED_RUNS
+            && is_worth_repeating(code, order, to, target)
+        {
+            block = &code.blocks[to];
+            lines.extend(block.insts.iter().copied().map(Line::Inst));
+        }
         match block.exit.clone() {
             Exit::Jump(to) if Some(to) == next => {}
             Exit::Jump(to)

@@ -122,7 +122,7 @@ pub enum Flag {
     Pl,
     Cs,
     Cc,
-    /// Only ever guards the instruction after a subtraction, so it is tracked with the carry.
+    /// Only ever tested straight after a sum, so it is tracked with the carry.
     Vs,
     Vc,
 }

@@ -4,10 +4,11 @@
 //! shares zero page, is copied into overlays and is counted like any other function.
 
 mod quick;
-mod squares;
+pub mod squares;
 
 use crate::machine::{Carrier, Reg};
-use crate::symbol::{Byte, Kind, Sym, Symbols};
+use crate::symbol::{Kind, Sym, Symbols};
+use crate::tables::Tables;
 use std::collections::BTreeMap;
 
 /// Widths are in bytes.
@@ -47,12 +48,12 @@ pub enum Helper {
     },
     /// The four-byte product of two words.
     MultiplyWords,
-    /// Two bytes of a product, for the hottest code. Needs [`Self::FillSquares`] to have run.
+    /// The low `count` bytes of a product, for the hottest code.
     MultiplyBySquares {
         width: usize,
         by: usize,
+        count: usize,
     },
-    FillSquares,
     /// The set bits of the first byte, plus the second.
     CountOnes,
     ReverseBits,
@@ -88,8 +89,7 @@ pub struct Dispatcher {
 pub struct Runtime {
     pub helpers: BTreeMap<Sym, Helper>,
     pub dispatchers: BTreeMap<Sym, Dispatcher>,
-    /// The function that runs first and once, if there is room for it to fill tables.
-    pub preparer: Option<Sym>,
+    pub tables: Tables,
     pub squares: Option<Sym>,
 }
 
@@ -97,14 +97,6 @@ impl Runtime {
     pub fn symbol(&mut self, helper: Helper, symbols: &mut Symbols) -> Sym {
         let sym = symbols.intern(&helper.name(), Kind::Function);
         self.helpers.insert(sym, helper);
-        if let Helper::MultiplyBySquares { .. } = helper {
-            let table = Kind::Data {
-                bytes: vec![Byte::ZERO; squares::TABLE_BYTES],
-                constant: false,
-                align: 256,
-            };
-            self.squares = Some(symbols.intern("mos_squares", table));
-        }
         sym
     }
 
@@ -238,14 +230,17 @@ impl Helper {
             Self::DivideByConstant { width, divisor } => {
                 format!("mos_divide_{}_bits_by_{divisor}", width * 8)
             }
-            Self::MultiplyBySquares { width, by } => {
-                format!("mos_look_up_{}_times_{}", width * 8, by * 8)
-            }
+            Self::MultiplyBySquares { width, by, count } => format!(
+                "mos_look_up_{}_of_{}_times_{}",
+                count * 8,
+                width * 8,
+                by * 8
+            ),
             Self::UnrolledDivide { width, divisor } => {
                 format!("mos_unrolled_divide_{}_bits_by_{divisor}", width * 8)
             }
             Self::MultiplyWords => "mos_multiply_words".into(),
-            Self::FillSquares => "mos_fill_squares".into(),
+
             Self::CountOnes => "mos_count_ones".into(),
             Self::ReverseBits => "mos_reverse_bits".into(),
             Self::BitLength { width } => format!("mos_bit_length_{}", width * 8),
@@ -261,12 +256,7 @@ impl Helper {
     pub fn is_pure(self) -> bool {
         !matches!(
             self,
-            Self::Copy
-                | Self::Move
-                | Self::Fill
-                | Self::FillSquares
-                | Self::CompareMemory
-                | Self::StringLength
+            Self::Copy | Self::Move | Self::Fill | Self::CompareMemory | Self::StringLength
         )
     }
 
@@ -289,10 +279,9 @@ impl Helper {
             Self::QuickMultiply { width, by } => quick::multiply(width, by),
             Self::QuickDivide { width, by, unrolled } => quick::divide(width, by, unrolled),
             Self::DivideByConstant { width, divisor } => quick::divide_by_constant(width, divisor),
-            Self::MultiplyBySquares { width, by } => squares::multiply(width, by),
+            Self::MultiplyBySquares { width, by, count } => squares::multiply(width, by, count),
             Self::UnrolledDivide { width, divisor } => quick::divide_unrolled(width, divisor),
             Self::MultiplyWords => quick::multiply_words(),
-            Self::FillSquares => squares::fill(),
             Self::CountOnes => Source::new(&[A, X], "next:; lsr; bcc skip; inx; skip:; cmp #0; bne next; rts", &[X]),
             Self::ReverseBits => Source::new(&[A], "sta s0; lda #1; next:; lsr s0; rol; bcc next; rts", &[A]),
             Self::BitLength { width } => {

@@ -1,7 +1,7 @@
 //! Flattens the byte IR into steps of one byte each.
 
-use super::operands;
 use super::steps::{Block, End, Kind, NOTHING, Operand, Step};
+use super::{operands, overflow};
 use crate::byte::{self, Cond, Flow, Op as ByteOp, halves};
 use crate::machine::{Carrier, Flag, Op, Target};
 use crate::symbol::Byte;
@@ -335,10 +335,14 @@ impl Builder<'_> {
                 })
             }
             (&Flow::Branch(cond), &[a, Byte::Imm(0x80)]) => {
-                let less = self.carry_test(a, 0x80).unwrap_or_else(|| {
-                    self.push(Kind::Compare(Flag::Mi), None, a, Byte::ZERO);
-                    Flag::Pl
-                });
+                let by_overflow =
+                    overflow::take_test(&mut self.steps, self.uses, a).map(|()| Flag::Vc);
+                let less = by_overflow
+                    .or_else(|| self.carry_test(a, 0x80))
+                    .unwrap_or_else(|| {
+                        self.push(Kind::Compare(Flag::Mi), None, a, Byte::ZERO);
+                        Flag::Pl
+                    });
                 End::Branch(if cond == Cond::Less {
                     less
                 } else {

@@ -6,6 +6,7 @@ mod cursor;
 mod flatten;
 mod homes;
 mod operands;
+mod overflow;
 mod plan;
 mod search;
 mod steps;

@@ -20,7 +20,37 @@ pub fn run(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     shorten(function, results);
     if function.tempo.has_room() {
         drop_remainders(function, results);
+        shorten_tests(function);
     }
+}
+
+/// Compares the terms of a sum themselves, so that `limit - i - 1 == 0`, as in `take`, needs no arithmetic.
+fn shorten_tests(function: &mut Function) {
+    let uses = function.use_counts();
+    for reg in function.placed_regs().collect::<Vec<_>>() {
+        let test = &function.insts[reg];
+        let (Op::Cmp(Pred::Eq | Pred::Ne), &[sum @ Value::Reg(own), other], 16) =
+            (&test.op, &test.args[..], test.arg_bits)
+        else {
+            continue;
+        };
+        let gap = Linear::of(function, sum)
+            .zip(Linear::of(function, other))
+            .map(|(a, b)| a.plus(&b, -1));
+        let Some(gap) =
+            gap.filter(|_| uses[own] == 1 && matches!(function.insts[own].op, Op::Add | Op::Sub))
+        else {
+            continue;
+        };
+        function.insts[reg].args = match (&Vec::from_iter(gap.terms)[..], gap.constant) {
+            (&[(a @ Value::Reg(_), sign @ (1 | -1))], n) => {
+                vec![a, Value::Int(n.wrapping_mul(-sign).cast_unsigned().into())]
+            }
+            (&[(a, 1), (b, -1)] | &[(a, -1), (b, 1)], 0) => vec![a, b],
+            _ => continue,
+        };
+    }
+    simplify::fold(function);
 }
 
 /// Makes each sum that only has an interval attached to it that sum again.

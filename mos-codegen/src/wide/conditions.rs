@@ -160,23 +160,8 @@ fn decide_by_way_in(
     ))
 }
 
-/// A `memcmp` whose result is only compared with zero need not say which is less.
-pub fn compare_for_equality(function: &mut Function) {
-    let uses = function.use_counts();
-    for reg in function.placed_regs().collect::<Vec<_>>() {
-        let inst = &function.insts[reg];
-        if let (Op::Cmp(Pred::Eq | Pred::Ne), &[Value::Reg(order), Value::Int(0)]) =
-            (&inst.op, &inst.args[..])
-            && uses[order] == 1
-            && function.insts[order].op == Op::Intrinsic("memcmp".into())
-        {
-            function.insts[order].op = Op::Intrinsic("bcmp".into());
-        }
-    }
-}
-
 /// The truth of a condition on the way from `from` to `to`, if a branch on it has shown that.
-fn truth_on_edge(
+pub fn truth_on_edge(
     function: &Function,
     graph: &Graph,
     condition: Value,

@@ -6,7 +6,7 @@ use super::interval::Interval;
 use super::quotients::gcd;
 use super::ranges::Ranges;
 use super::survey::{self, Access, Manner};
-use super::{Exit, Function, Module, Op, Value, simplify};
+use super::{Exit, Function, Inst, Module, Op, Value, simplify};
 use crate::calls::CallGraph;
 use crate::symbol::{Byte, Kind, Sym, Symbol};
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,6 +21,10 @@ const GUESSING_ROUNDS: usize = 12;
 const BOUNDS: [i128; 5] = [127, 255, 256, 0x3FFF, 0xFFFF];
 /// A larger local may be filled by less code than its table would take.
 const LARGEST_TABLE: usize = 256;
+
+fn is_word(access: &Access, inst: &Inst) -> bool {
+    access.manner == Manner::Plain && access.terms.is_empty() && inst.bits.max(inst.arg_bits) == 16
+}
 
 /// Loads each field once while nothing can change it, so that a check of it holds for its later uses.
 pub fn reuse_loads(module: &mut Module, calls: &CallGraph, results: &Results) {
@@ -62,13 +66,46 @@ pub fn reuse_loads(module: &mut Module, calls: &CallGraph, results: &Results) {
                     held.retain(|held| !may_change(function, *reg, held.0, held.1));
                 }
             }
+            // LLVM may carry a field round a loop in a phi, and still load it again.
+            let field_at_end = |(mut from, value): (usize, Value)| {
+                if let Some(held) = known[from].iter().find(|held| held.2 == value) {
+                    return Some((held.0, held.1));
+                }
+                let mut later = Vec::new();
+                loop {
+                    for &reg in function.blocks[from].insts.iter().rev() {
+                        let inst = &function.insts[reg];
+                        if let Some(&[(object, access)]) =
+                            touching.get(&(sym, reg)).map(Vec::as_slice)
+                            && is_word(access, inst)
+                            && value == inst.args.get(1).copied().unwrap_or(Value::Reg(reg))
+                        {
+                            let changes =
+                                |&other: &usize| may_change(function, other, object, access.span);
+                            return (!later.iter().any(changes)).then_some((object, access.span));
+                        }
+                        later.push(reg);
+                    }
+                    let &[only] = &graph.preds[from][..] else {
+                        return None;
+                    };
+                    from = only;
+                }
+            };
+            for phi in function
+                .phis(block)
+                .into_iter()
+                .filter(|_| function.tempo.has_room())
+            {
+                let fields = function.insts[phi].inputs().into_iter().map(field_at_end);
+                let field = fields.reduce(|a, b| a.filter(|_| a == b)).flatten();
+                held.extend(field.map(|(object, span)| (object, span, Value::Reg(phi))));
+            }
             for reg in function.blocks[block].insts.clone() {
                 held.retain(|held| !may_change(function, reg, held.0, held.1));
                 for &(object, access) in touching.get(&(sym, reg)).into_iter().flatten() {
                     let inst = &function.insts[reg];
-                    let is_field = access.manner == Manner::Plain
-                        && access.terms.is_empty()
-                        && inst.bits.max(inst.arg_bits) == 16;
+                    let is_field = is_word(access, inst);
                     let same = held
                         .iter()
                         .find(|held| (held.0, held.1) == (object, access.span));

@@ -49,7 +49,7 @@ pub fn promote(module: &mut Module, calls: &CallGraph, results: &Results) -> boo
             let (own, others): (Vec<&Access>, Vec<_>) = touching.into_iter().partition(fits);
             let function = &module.functions[&owner];
             let may_share = bits == 16 && function.tempo.is_fast();
-            if bits <= 64
+            if bits <= if function.tempo.has_room() { 128 } else { 64 }
                 && function.locals.contains(&local)
                 && own.iter().any(|access| access.reg == load.reg)
                 && others.iter().all(|other| may_share && !other.writes)

@@ -117,19 +117,26 @@ fn simplify(
         })
     };
     let new_flag = match (beyond, pred, start, end, side, view(step, true)) {
-        (Some(beyond), Pred::AtLeast { signed }, _, _, 0, 1) => {
+        (Some(beyond), Pred::AtLeast { signed }, _, _, 0, by @ 1)
+        | (Some(beyond), Pred::AtLeast { signed }, _, _, 1, by @ -1) => {
             let beyond = function
                 .def(beyond)
                 .filter(|def| def.op == Op::Cmp(Pred::Less { signed }))?;
-            (beyond.args == [end, counter] && function.is_steady(end, l)).then_some(())?;
-            let most = Ranges::new(function, results)
+            (beyond.args == [test.args[1], test.args[0]] && function.is_steady(end, l))
+                .then_some(())?;
+            let ends = Ranges::new(function, results)
                 .at(end, bits, l.header)?
-                .view(bits, signed)
-                .hi;
-            let never = Inst::new(Op::Resize, vec![Int(0)], 1);
-            (most < Interval::full(bits).view(bits, signed).hi).then_some(never)
+                .view(bits, signed);
+            let (after, all) = (ends.shifted(by), Interval::full(bits).view(bits, signed));
+            (after.overlap(all) == Some(after)).then(|| Inst::new(Op::Resize, vec![Int(0)], 1))
         }
         (None, Pred::Eq, Int(_), Int(end), ..) => ends_at(end as i128),
+        (None, Pred::Eq, _, Int(0), _, -1) => {
+            let starts = Ranges::new(function, results)
+                .at(start, bits, l.header)?
+                .unsigned(bits);
+            ends_at(0).filter(|_| starts.hi < Interval::full(bits).hi)
+        }
         (None, Pred::Less { signed }, Int(start), Int(end), 1, by @ 1)
         | (None, Pred::Less { signed }, Int(start), Int(end), 0, by @ -1) => {
             let (start, last) = (view(start, signed), view(end, signed) + by);

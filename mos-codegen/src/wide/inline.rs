@@ -21,7 +21,7 @@ const SPARING: Growth = Growth {
 };
 /// For a program that is compiled for speed, until it has `LARGE_PROGRAM` units.
 const GENEROUS: Growth = Growth {
-    inlining: 100,
+    inlining: 250,
     specialising: 300,
 };
 pub const LARGE_PROGRAM: usize = 2500;

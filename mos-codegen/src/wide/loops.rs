@@ -33,11 +33,16 @@ impl Function {
         !matches!(value, Value::Reg(reg) if self.block_of(reg).is_some_and(|at| l.blocks.contains(&at)))
     }
 
+    /// The two inputs of a phi of a loop's header: the one from outside, then the other.
+    pub fn loop_inputs(&self, phi: usize, l: &Loop) -> Option<((usize, Value), (usize, Value))> {
+        let mut inputs = <[_; 2]>::try_from(self.insts[phi].inputs()).ok()?;
+        inputs.sort_by_key(|input| l.blocks.contains(&input.0));
+        (!l.blocks.contains(&inputs[0].0)).then(|| inputs.into())
+    }
+
     pub fn counters(&self, l: &Loop) -> Vec<Counter> {
         let counter = |phi: usize| {
-            let mut inputs = <[_; 2]>::try_from(self.insts[phi].inputs()).ok()?;
-            inputs.sort_by_key(|input| l.blocks.contains(&input.0));
-            let [(entry, start), (latch, next)] = inputs;
+            let ((entry, start), (latch, next)) = self.loop_inputs(phi, l)?;
             let sum = self.def(next).filter(|def| def.adds())?;
             match sum.args[..] {
                 [base, Value::Int(step)] if base == Value::Reg(phi) => Some(Counter {
@@ -50,7 +55,6 @@ impl Function {
                 }),
                 _ => None,
             }
-            .filter(|_| !l.blocks.contains(&entry))
         };
         self.phis(l.header)
             .into_iter()
@@ -154,6 +158,17 @@ impl Function {
                     .for_each(|from| *from = new);
             }
         }
+    }
+
+    /// Moves the instructions of a block from position `at` on, and its exit, to a new block. Returns that.
+    pub fn split_block(&mut self, block: usize, at: usize) -> usize {
+        let rest = self.blocks.len();
+        self.rename_source(block, rest);
+        let own = &mut self.blocks[block];
+        let insts = own.insts.split_off(at);
+        let exit = std::mem::replace(&mut own.exit, Exit::Jump(rest));
+        self.blocks.push(Block { insts, exit });
+        rest
     }
 
     /// Puts an empty block on the way from one block to another.

@@ -2,15 +2,22 @@
 //!
 //! A pointer is 16 bits and a struct is its bytes end to end.
 
+mod affine;
 mod arguments;
 mod blank;
 mod cancel;
 mod cells;
 mod checks;
+mod checksums;
+mod choices;
 mod conditions;
 mod contents;
+mod equalities;
 mod fields;
 mod fills;
+mod folds;
+mod followers;
+mod halving;
 mod inclusive;
 mod indexes;
 mod induction;
@@ -20,6 +27,7 @@ mod late_stores;
 mod linear;
 mod lockstep;
 mod loops;
+mod moves;
 mod offsets;
 mod parts;
 pub mod passes;
@@ -173,7 +181,7 @@ pub struct Inst {
     pub bits: u32,
     /// The width of the operands, where it can differ.
     pub arg_bits: u32,
-    /// Neither wraps as an unsigned number nor, for a resize, loses set bits.
+    /// Neither wraps as an unsigned number nor, for a resize, a division or a shift to the right, loses set bits.
     pub no_wrap: bool,
     /// Pointer arithmetic that stays in the object of its first argument.
     pub in_bounds: bool,

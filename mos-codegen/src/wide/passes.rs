@@ -2,13 +2,14 @@
 
 use super::interval::Interval;
 use super::{
-    Module, arguments, blank, cancel, cells, checks, conditions, contents, fields, fills, indexes,
-    induction, inline, late_stores, lockstep, parts, planes, pointers, records, returns, short,
-    simplify, speeds, statics, thread, turns, unroll,
+    Module, arguments, blank, cancel, cells, checks, checksums, conditions, contents, equalities,
+    fields, fills, indexes, induction, inline, late_stores, lockstep, moves, parts, planes,
+    pointers, records, returns, short, simplify, speeds, statics, thread, turns, unroll,
 };
 use crate::calls::CallGraph;
 use crate::options::{Options, Plan};
 use crate::symbol::{SMALL_OBJECT, Sym};
+use crate::tables::{self, Tables};
 use crate::tempo::Tempo;
 use std::collections::BTreeMap;
 
@@ -25,8 +26,7 @@ pub struct Unit<'a> {
     pub results: BTreeMap<Sym, Interval>,
     /// The bytes of zero page that statics have left for frames.
     pub zero_page: u16,
-    /// The function that runs first and once, if there is room for it to fill tables.
-    pub preparer: Option<Sym>,
+    pub tables: Tables,
     /// Nothing has changed since constants were last spread.
     simplified: bool,
 }
@@ -40,7 +40,7 @@ impl<'a> Unit<'a> {
             plan,
             results: BTreeMap::new(),
             zero_page: options.zero_page.into(),
-            preparer: None,
+            tables: Tables::default(),
             simplified: false,
         }
     }
@@ -52,6 +52,16 @@ pub fn return_values(unit: &mut Unit) {
 
 pub fn assign_speeds(unit: &mut Unit) {
     speeds::assign(&mut unit.module, &unit.calls, &unit.options.fast, unit.plan);
+    // An overlay would get a copy of each table, and has little room.
+    let symbols = &unit.module.symbols;
+    let has_overlays = symbols.all().any(|sym| symbols[sym].overlay().is_some());
+    if unit.plan == Plan::Speed
+        && entry(unit).is_some()
+        && statics::leave_room(&unit.module)
+        && !has_overlays
+    {
+        unit.tables = Tables::with_room(tables::ROOM);
+    }
 }
 
 pub fn simplify(unit: &mut Unit) {
@@ -82,6 +92,18 @@ pub fn inline(unit: &mut Unit) {
     unit.simplified &= !inline::run(&mut unit.module, &unit.calls, unit.plan != Plan::Speed);
 }
 
+pub fn look_up_checksums(unit: &mut Unit) {
+    let Module { symbols, functions } = &mut unit.module;
+    for sym in &unit.calls.bottom_up {
+        while let Some(function) = functions.get_mut(sym)
+            && function.tempo.has_room()
+            && checksums::run(function, &unit.results, &mut unit.tables, symbols)
+        {
+            unit.simplified = false;
+        }
+    }
+}
+
 pub fn unroll(unit: &mut Unit) {
     for sym in unit
         .calls
@@ -100,6 +122,17 @@ pub fn unroll(unit: &mut Unit) {
 
 pub fn promote_fields(unit: &mut Unit) {
     unit.simplified &= !fields::promote(&mut unit.module, &unit.calls, &unit.results);
+}
+
+pub fn shift_elements(unit: &mut Unit) {
+    unit.simplified &= !moves::run(&mut unit.module, &unit.calls, &unit.results);
+}
+
+pub fn copy_directly(unit: &mut Unit) {
+    let functions = unit.module.functions.values_mut();
+    functions
+        .filter(|function| function.tempo.has_room())
+        .for_each(moves::copy_directly);
 }
 
 pub fn make_fills(unit: &mut Unit) {
@@ -179,7 +212,6 @@ pub fn place_statics(unit: &mut Unit) {
     let (main, module) = (entry(unit), &mut unit.module);
     if unit.plan != Plan::Modest && statics::leave_room(module) {
         statics::align_arrays(module);
-        unit.preparer = main.filter(|_| unit.plan == Plan::Speed);
     }
     if let Some(main) = main {
         let room = (unit.zero_page - 32) / 2;
@@ -211,7 +243,7 @@ pub fn cheapen_counters(unit: &mut Unit) {
 
 pub fn branch_on_conditions(unit: &mut Unit) {
     for function in unit.module.functions.values_mut() {
-        conditions::compare_for_equality(function);
+        equalities::drop_orders(function);
         conditions::remember_by_path(function);
         conditions::set_by_branching(function);
         conditions::count_by_branching(function);

@@ -10,9 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 const LARGEST_LOCAL: usize = 16;
 const LONGEST_COPY: u128 = 6;
 
-fn is_short_copy(inst: &Inst) -> bool {
+/// Both limits, where there are bytes to spare. An iterator over lines has over 20.
+const LARGEST_WITH_ROOM: usize = 32;
+
+fn is_short_copy(inst: &Inst, longest: u128) -> bool {
     matches!(&inst.op, Op::Intrinsic(name) if name == "memcpy" || name == "memmove")
-        && matches!(inst.args[2], Value::Int(1..=LONGEST_COPY))
+        && matches!(inst.args[2], Value::Int(count) if (1..=longest).contains(&count))
 }
 
 /// The accesses to each small local that only its owner touches, and only at fixed places.
@@ -23,6 +26,10 @@ fn simple_locals(
 ) -> Vec<Vec<Access>> {
     let all = survey::run(module, calls, results, false).into_iter();
     let simple = all.filter(|(local, accesses)| {
+        let (largest, longest) = match module.functions[&accesses[0].function].tempo.has_room() {
+            true => (LARGEST_WITH_ROOM, LARGEST_WITH_ROOM as u128),
+            false => (LARGEST_LOCAL, LONGEST_COPY),
+        };
         let is_simple = |access: &Access| {
             let function = &module.functions[&access.function];
             let inst = &function.insts[access.reg];
@@ -31,11 +38,11 @@ fn simple_locals(
                     matches!(inst.args[0], Value::Addr(_)) && inst.arg_bits.is_multiple_of(8)
                 }
                 Manner::Fill => matches!(inst.args[1], Value::Int(_)),
-                Manner::Block => is_short_copy(inst),
+                Manner::Block => is_short_copy(inst, longest),
             };
             is_whole && access.terms.is_empty() && function.locals.contains(local)
         };
-        module.symbols[*local].size() <= Some(LARGEST_LOCAL) && accesses.iter().all(is_simple)
+        module.symbols[*local].size() <= Some(largest) && accesses.iter().all(is_simple)
     });
     simple.map(|(_, accesses)| accesses).collect()
 }
@@ -80,6 +87,16 @@ pub fn copy_by_value(function: &mut Function, reg: usize) {
         let value = function.insert_before(reg, Inst::load(from, bits));
         function.insts[reg] = Inst::store(to, value, bits);
     }
+}
+
+/// The store that sets `count` bytes to `byte`.
+pub fn filling_store(to: Value, byte: u128, count: usize) -> Inst {
+    let bits = 8 * count as u32;
+    Inst::store(
+        to,
+        Value::Int((u128::MAX / 255 * byte) & super::mask(bits)),
+        bits,
+    )
 }
 
 /// Turns a `memcpy` between fixed places into a loop that copies `stride` bytes on each turn, and a copy of the rest.

@@ -4,7 +4,7 @@
 //! cannot tell: the object's address is used for nothing but loads and stores.
 
 use super::interval::Interval;
-use super::quotients::{Quotients, divisor, gcd};
+use super::quotients::{Quotients, divisor, gcd, is_promised};
 use super::ranges::Ranges;
 use super::survey::{self, Access, Manner};
 use super::{Function, Inst, Module, Op, Value, contents, pieces, simplify};
@@ -12,7 +12,7 @@ use crate::calls::CallGraph;
 use crate::symbol::{Address, Byte, Kind, Sym};
 use std::collections::BTreeMap;
 
-const LARGEST_ELEMENT: u128 = 12;
+pub const LARGEST_ELEMENT: u128 = 16;
 
 /// A part of an object that no access reaches into from outside.
 struct Array {
@@ -136,7 +136,13 @@ fn copy_elements_by_value(function: &mut Function) {
             function.object(pointer).is_some()
                 && survey::parts(function, pointer).1.iter().any(steps_over)
         };
-        if function.tempo.is_fast()
+        if let ("memset", Value::Int(byte), true) = (
+            name.as_str(),
+            from,
+            function.tempo.has_room() && is_element(to),
+        ) {
+            function.insts[reg] = pieces::filling_store(to, byte, count as usize);
+        } else if function.tempo.is_fast()
             && ["memcpy", "memmove"].contains(&name.as_str())
             && (is_element(to) || is_element(from))
         {
@@ -223,7 +229,25 @@ fn split(
 }
 
 fn rewrite(function: &mut Function, quotients: &mut Quotients, array: &Array, access: &Access) {
-    let index = quotients.index(function, access);
+    let promised = is_promised(function, access);
+    let mut index = quotients.index(function, access);
+    if promised && access.span.hi >= access.offset {
+        // Only LLVM may know why the index stays in the array.
+        let most = (access.span.hi - access.offset) / array.stride;
+        let (range, known) = (
+            Interval::up_to(most),
+            Ranges::new(function, &BTreeMap::new()).at(index, 16, access.block),
+        );
+        if known.is_none_or(|known| known.span() > 255) {
+            index = function.insert_before(
+                access.reg,
+                Inst {
+                    range: Some(range),
+                    ..Inst::new(Op::Freeze, vec![index], 16)
+                },
+            );
+        }
+    }
     bytewise(function, access.reg, access.count, |byte| {
         let plane =
             Address::of(array.object).plus(array.place(access.offset + byte as i128) as u16);

@@ -1,6 +1,6 @@
 //! Turns offsets in bytes into numbers of elements, by dividing the constants that they are made from.
 
-use super::survey::Access;
+use super::survey::{Access, Manner};
 use crate::symbol::Sym;
 use crate::wide::interval::Interval;
 use crate::wide::ranges::Ranges;
@@ -157,6 +157,23 @@ fn never_wrap(function: &Function, ranges: &Ranges, parts: &BTreeSet<usize>) -> 
     parts.iter().all(|&reg| never_wraps(reg).is_some())
 }
 
+/// Whether LLVM promises that a load or store adds one product to its object, and that nothing wraps.
+pub fn is_promised(function: &Function, access: &Access) -> bool {
+    let (&[term], true) = (
+        &access.terms[..],
+        function.tempo.has_room() && access.manner == Manner::Plain,
+    ) else {
+        return false;
+    };
+    let first = function.def(function.insts[access.reg].args[0]);
+    let mut steps = std::iter::successors(first, |step| function.def(step.args[0]));
+    steps.all(|step| step.in_bounds && step.no_wrap)
+        && function
+            .def(term)
+            .is_some_and(|def| def.op == Op::Mul && def.no_wrap)
+        && access.offset >= 0
+}
+
 #[derive(Clone)]
 pub struct Quotients {
     stride: i128,
@@ -223,7 +240,9 @@ impl Quotients {
             let args = vec![self.of(function, term), index];
             index = function.insert_before(access.reg, Inst::new(Op::Add, args, 16));
         }
-        self.relied_on.push((access.block, index, access.offset));
+        if !is_promised(function, access) {
+            self.relied_on.push((access.block, index, access.offset));
+        }
         index
     }
 

@@ -257,12 +257,7 @@ fn by_value(function: &mut Function, access: &Access) -> usize {
     let inst = function.insts[access.reg].clone();
     match (&inst.op, &inst.args[..]) {
         (Op::Intrinsic(name), &[to, Value::Int(byte), ..]) if name == "memset" => {
-            let bits = 8 * access.count as u32;
-            function.insts[access.reg] = Inst::store(
-                to,
-                Value::Int((u128::MAX / 255 * byte) & super::mask(bits)),
-                bits,
-            );
+            function.insts[access.reg] = pieces::filling_store(to, byte, access.count);
         }
         (Op::Intrinsic(_), _) => {
             pieces::copy_by_value(function, access.reg);

@@ -101,3 +101,23 @@ pub fn bound_fields(module: &mut Module) {
         }
     }
 }
+
+/// An address that no caller takes, as at the end of a chain of methods, should not count as given away.
+pub fn drop_unused(module: &mut Module, calls: &CallGraph) {
+    let mut taken = calls.exposed.clone();
+    for function in module.functions.values() {
+        let results = function.operands().filter_map(|value| function.def(value));
+        taken.extend(results.filter_map(Inst::callee));
+    }
+    for (_, function) in module
+        .functions
+        .iter_mut()
+        .filter(|(sym, _)| !taken.contains(sym))
+    {
+        for block in &mut function.blocks {
+            if let Exit::Return(Some(value @ Value::Addr(_))) = &mut block.exit {
+                *value = Value::Undef;
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@
 
 use super::interval::Interval;
 use super::ranges::Ranges;
-use super::{Block, Exit, Function, Inst, Op, Pred, Value, inline, simplify, versions};
+use super::{Exit, Function, Inst, Op, Pred, Value, inline, simplify, versions};
 use crate::graph::{Graph, Loop};
 use crate::symbol::Sym;
 use std::collections::{BTreeMap, BTreeSet};
@@ -175,18 +175,11 @@ fn busiest_length(
 
 /// Ends a block just after `length` is made, and returns that block.
 fn split_after(function: &mut Function, length: usize) -> usize {
-    let (block, rest) = (
-        function.block_of(length).unwrap_or(0),
-        function.blocks.len(),
-    );
+    let block = function.block_of(length).unwrap_or(0);
     let own = &function.blocks[block].insts;
     let after = own.iter().position(|&reg| reg == length).map(|at| at + 1);
     let at = after.unwrap_or(0).max(function.phis(block).len());
-    function.rename_source(block, rest);
-    let own = &mut function.blocks[block];
-    let insts = own.insts.split_off(at);
-    let exit = std::mem::replace(&mut own.exit, Exit::Jump(rest));
-    function.blocks.push(Block { insts, exit });
+    function.split_block(block, at);
     block
 }
 

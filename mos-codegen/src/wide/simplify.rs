@@ -5,8 +5,9 @@
 use super::interval::{Interval, MAX_BITS};
 use super::ranges::Ranges;
 use super::{
-    Exit, Function, Inst, Module, Op, Value, arguments, byte_count, conditions, inclusive, loops,
-    mask, offsets, quotients, returns, thread, turns, twins,
+    Exit, Function, Inst, Module, Op, Value, arguments, byte_count, choices, conditions,
+    equalities, folds, followers, halving, inclusive, loops, mask, offsets, quotients, returns,
+    thread, turns, twins,
 };
 use crate::bits::BitSet;
 use crate::calls::CallGraph;
@@ -42,12 +43,19 @@ pub fn run(
             }
             loops::normalise(function);
             fold(function);
+            if function.tempo.has_room() {
+                folds::run(function);
+                choices::run(function);
+                followers::run(function);
+                equalities::load_short_runs(function);
+            }
             twins::run(function);
             inclusive::run(function, &results);
             fold(function);
             offsets::run(function, &results, &module.symbols);
             fold(function);
             turns::merge_counters(function);
+            halving::run(function, &results);
             turns::bound_variables(function, &results);
             quotients::cancel(function, &results);
             thread::run(function, &results);
@@ -62,6 +70,7 @@ pub fn run(
         }
     }
     arguments::drop_unused(module, calls);
+    returns::drop_unused(module, calls);
     results
 }
 

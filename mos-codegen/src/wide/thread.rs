@@ -4,7 +4,7 @@
 
 use super::interval::{Interval, MAX_BITS};
 use super::ranges::Ranges;
-use super::{Block, Exit, Function, Op, Value, inline, mask, simplify, versions};
+use super::{Block, Exit, Function, Op, Value, conditions, inline, mask, simplify, versions};
 use crate::graph::Graph;
 use crate::symbol::Sym;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +53,22 @@ impl Way<'_> {
         let number = |value, bits| Some(self.range(value, bits)?.single()? as u128 & mask(bits));
         match self.function.blocks[self.join].exit {
             Exit::Branch(condition, yes, no) => {
-                Some(if number(condition, 1)? == 0 { no } else { yes })
+                // A condition that the join makes anew is not the one that an earlier branch tested.
+                let is_older = matches!(condition, Value::Reg(reg) if self.function.tempo.has_room() && self.function.block_of(reg) != Some(self.join));
+                let tested = || {
+                    conditions::truth_on_edge(
+                        self.function,
+                        &self.ranges.graph,
+                        condition,
+                        self.from,
+                        self.join,
+                    )
+                };
+                let truth = is_older
+                    .then(tested)
+                    .flatten()
+                    .or_else(|| Some(number(condition, 1)? != 0))?;
+                Some(if truth { yes } else { no })
             }
             Exit::Switch {
                 value,

@@ -8,6 +8,8 @@ use crate::graph::{Graph, Loop};
 const MOST_TURNS: usize = 16;
 /// The most that all the turns may come to, in units of about three bytes.
 const LARGEST: usize = 100;
+/// So few may take twice that. They mostly go through a short list, such as of directions, which then folds away.
+const FEW_TURNS: usize = 4;
 /// How often the loop must be expected to turn in all.
 const LEAST_RUNS: f32 = 40.0;
 
@@ -45,7 +47,8 @@ pub fn run(function: &mut Function) -> bool {
             .map(|inst| inline::size_of(function, inst))
             .sum::<usize>();
         let pays = function.tempo.runs(frequencies[l.header]) >= LEAST_RUNS
-            && size.saturating_sub(limit.size) * limit.turns <= LARGEST
+            && size.saturating_sub(limit.size) * limit.turns
+                <= LARGEST * if limit.turns <= FEW_TURNS { 2 } else { 1 }
             && insts
                 .into_iter()
                 .all(|inst| !matches!(inst.op, Op::Call { .. } | Op::Div { .. } | Op::Rem { .. }));

@@ -22,13 +22,13 @@ enum Code {
     /// Hot, in a program that is compiled for size.
     HotInSmall,
     Hot,
-    /// In a program whose `main` can fill tables first.
+    /// In a program that starts at `main` and runs it often, so that tables pay.
     HotWithMain,
 }
 
 const CODES: [Code; 4] = [Code::Small, Code::HotInSmall, Code::Hot, Code::HotWithMain];
 
-/// Enough turns to repay filling a table.
+/// Enough turns to repay a table.
 const LOOP: &str = "start:\nbr label %test\ntest:\n%i = phi i8 [ 0, %start ], [ %next, %body ]
     %more = icmp ult i8 %i, 250\nbr i1 %more, label %body, label %done\nbody:\n";
 const LOOP_END: &str = "%next = add i8 %i, 1\nbr label %test\ndone:\n";
@@ -70,7 +70,9 @@ fn entry(loaded: &Loaded, name: &str) -> u16 {
 
 fn helpers(loaded: &Loaded) -> Vec<String> {
     let items = loaded.linked.assembly.items.iter();
-    let routines = items.filter(|item| item.ir_instructions == Some(0));
+    let routines = items.filter(|item| {
+        item.name.starts_with("mos_") && ["CODE", "RODATA"].contains(&&*item.segment)
+    });
     routines.map(|item| item.name.clone()).collect()
 }
 
@@ -299,6 +301,46 @@ fn arithmetic_with_constants() {
     }
 }
 
+/// Each gets a program of its own, since the tables of all would not fit in the budget.
+#[test]
+fn tables_for_constants() {
+    type Reference = fn(u128, u128) -> u128;
+    let operations: [(_, _, &[u128], Reference); 3] = [
+        ("mul", "mos_times", &[109, 0x41C6_4E6D], |a, n| a * n),
+        ("udiv", "mos_divided", &[3, 10, 23], |a, n| a / n),
+        ("urem", "mos_divided", &[7, 10, 13], |a, n| a % n),
+    ];
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (name, table, constants, reference) in operations {
+        for (bits, &n) in [8, 16, 32]
+            .into_iter()
+            .flat_map(|bits| constants.iter().map(move |n| (bits, n)))
+        {
+            let operation = format!("{name} i{bits} %a, {}", low(n, bits));
+            let mut loaded = load(
+                &function("check", &operation, bits, [bits, 0]),
+                Code::HotWithMain,
+            );
+            assert!(
+                loaded.linked.assembly.text.contains(table),
+                "`{operation}` has no table"
+            );
+            let entry = entry(&loaded, "check");
+            for a in operands(bits)
+                .into_iter()
+                .chain((0..500).map(|_| low(rng.u128(..), bits)))
+            {
+                let got = compute(&mut loaded, entry, a, 0);
+                assert_eq!(
+                    low(got, bits),
+                    low(reference(a, n), bits),
+                    "{operation}: {a}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn bits() {
     for bits in WIDTHS {
@@ -312,8 +354,8 @@ fn bits() {
         let leading = |a: u128| (a.leading_zeros() - spare).into();
         let trailing = |a: u128| a.trailing_zeros().min(bits).into();
         let reversed = |a: u128| a.reverse_bits() >> spare;
-        unary("mos_count_ones", "ctpop", "", &|a| a.count_ones().into());
-        unary("mos_reverse_bits", "bitreverse", "", &reversed);
+        unary("_ones", "ctpop", "", &|a| a.count_ones().into());
+        unary("mos_reverse", "bitreverse", "", &reversed);
         unary("mos_bit_length", "ctlz", defined, &leading);
         unary("mos_trailing_zeros", "cttz", defined, &trailing);
     }

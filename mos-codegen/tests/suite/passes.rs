@@ -14,14 +14,16 @@ const PASSES: [[&str; 2]; 7] = [
     ["carry-tests", "page-checks"],
 ];
 
-#[test]
-fn each_pass_for_parsers_changes_one() {
-    let folder = rig::folder("passes");
+/// Checks that each of `passes` changes a file of tests/programs, and returns its assembly.
+fn changed_by(program: &str, passes: &[[&str; 2]]) -> String {
+    let folder = rig::folder(&format!("passes/{program}"));
     let output = rig::command()
         .args(["compare", "--verify"])
-        .arg(format!("{WORKSPACE}/mos-codegen/tests/programs/parsers.rs"))
+        .arg(format!(
+            "{WORKSPACE}/mos-codegen/tests/programs/{program}.rs"
+        ))
         .args(
-            PASSES
+            passes
                 .as_flattened()
                 .iter()
                 .flat_map(|pass| ["--dump", pass]),
@@ -45,9 +47,42 @@ fn each_pass_for_parsers_changes_one() {
             changing.insert(pass);
         }
     }
-    for [_, pass] in PASSES {
+    for [_, pass] in passes {
         assert!(changing.contains(pass), "`{pass}` did nothing");
     }
+    std::fs::read_to_string(folder.join("mos.s")).unwrap()
+}
+
+#[test]
+fn each_pass_for_parsers_changes_one() {
+    changed_by("parsers", &PASSES);
+}
+
+#[test]
+fn records_are_searched_and_shifted_without_pointers() {
+    let passes = [
+        ["simplify", "moves"],
+        ["dead", "repeat-joins"],
+        ["flow", "digits"],
+        ["equalities", "repeated-tests"],
+        ["sink", "sides"],
+    ];
+    let assembly = changed_by("records", &passes);
+    assert!(
+        !assembly.contains("),y"),
+        "something is reached through a pointer"
+    );
+    assert!(
+        assembly.contains("bvs @") || assembly.contains("bvc @"),
+        "no sum is checked by V"
+    );
+}
+
+#[test]
+fn checksums_come_from_tables() {
+    let assembly = changed_by("checksums", &[["simplify", "checksums"]]);
+    // One for each byte of the three checksums.
+    assert_eq!(assembly.matches("; mos_checksums").count(), 1 + 2 + 4);
 }
 
 #[test]

@@ -44,6 +44,7 @@ macro_rules! programs {
 }
 
 programs! {
-    calls corners data debug floats formatting grids hashes heap integers interpreter iterators
-    lengths loops memory numbers objects parsers recursion slices sorting statics tasks text unrolled views
+    calls checksums corners data debug floats formatting grids hashes heap integers interpreter iterators
+    lengths loops memory numbers objects parsers records recursion
+    slices sorting statics tasks text unrolled views
 }

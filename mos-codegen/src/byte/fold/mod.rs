@@ -96,7 +96,8 @@ impl Folder<'_> {
             args: args.clone(),
         };
         let results: Vec<_> = as_bytes(&inst.outs);
-        let reusable = !inst.has_effect() && !matches!(op, Op::Load(_));
+        let is_constant = |mem| self.function.tempo.has_room() && self.table(mem).is_some();
+        let reusable = !inst.has_effect() && !matches!(op, Op::Load(mem) if !is_constant(mem));
         let results: Vec<_> = results
             .iter()
             .zip(bits)

@@ -319,7 +319,7 @@ fn test_at_bottom(function: &mut Function, survey: &Survey, l: &Loop) -> Option<
     if survey.def_blocks[next] != latch {
         return None;
     }
-    thread::repeat_test(function, latch, l.header);
+    thread::repeat(function, latch, l.header);
     Some(())
 }
 

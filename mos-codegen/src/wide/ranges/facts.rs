@@ -110,6 +110,13 @@ impl Ranges<'_> {
                     Pred::AtLeast { signed: false } => {
                         facts.extend(parts(b).map(|&b| Fact::Holds(pred, a, b)))
                     }
+                    // And two signs.
+                    Pred::AtLeast { signed: true } if b == Value::Int(0) => {
+                        facts.extend(parts(a).map(|&a| Fact::Holds(pred, a, b)))
+                    }
+                    Pred::Less { signed: true } if a == Value::Int(mask(inst.arg_bits)) => {
+                        facts.extend(parts(b).map(|&b| Fact::Holds(pred, a, b)))
+                    }
                     _ => {}
                 }
             }

@@ -1,6 +1,7 @@
 //! Finds the interval of every value, using the branches that lead to each block.
 
 mod ceilings;
+mod copies;
 mod counters;
 mod facts;
 mod operations;
@@ -32,6 +33,8 @@ pub struct Ranges<'a> {
     limits: Vec<Cell<Option<(Value, i128)>>>,
     /// For a phi that never passes a value, that value.
     ceilings: Vec<Option<ceilings::Ceiling>>,
+    /// For a phi that may get its own value back, the copies on the way.
+    circles: Vec<Vec<usize>>,
     /// What is certain on entry to each block.
     facts: Vec<Vec<Fact>>,
     results: &'a BTreeMap<Sym, Interval>,
@@ -49,6 +52,7 @@ impl<'a> Ranges<'a> {
             graph: function.graph(),
             limits: vec![Cell::new(None); known.len()],
             ceilings: Vec::new(),
+            circles: Vec::new(),
             known,
             facts,
             results,
@@ -73,6 +77,7 @@ impl<'a> Ranges<'a> {
             }
         }
         ranges.ceilings = ranges.find_ceilings();
+        ranges.circles = ranges.find_circles();
         ranges.solve();
         ranges
     }
@@ -192,16 +197,25 @@ impl<'a> Ranges<'a> {
         let range = ranges.reduce(|a, b| a.union(b, inst.bits))?;
         self.limits[reg].set(None);
         let below_ceiling = || {
-            let end = self.ceilings[reg]
+            let ceiling = self.ceilings[reg]
                 .as_ref()
-                .filter(|ceiling| self.holds(ceiling))?
-                .end;
-            let most = self.query(end, inst.bits, &self.facts[block], 1)?;
-            self.limits[reg].set(Some((end, 1)));
-            Some(Interval::up_to(most.unsigned(inst.bits).hi))
+                .filter(|ceiling| self.holds(ceiling))?;
+            let (end, step) = (ceiling.end, ceiling.step);
+            let most = self
+                .query(end, inst.bits, &self.facts[block], 1)?
+                .unsigned(inst.bits)
+                .hi;
+            if self.arrives_short(Value::Reg(reg), end) {
+                return Some(Interval::up_to((most - step).max(0)));
+            }
+            self.limits[reg].set(Some((end, step)));
+            Some(Interval::up_to(most))
         };
         let bound = self.counter_bound(reg, from, block).or_else(below_ceiling);
-        let bounds = bound.into_iter().chain(inst.range);
+        let bounds = bound
+            .into_iter()
+            .chain(self.brought_in(reg))
+            .chain(inst.range);
         Some(bounds.fold(range, |range, bound| range.meet(bound, inst.bits)))
     }
 

@@ -10,10 +10,15 @@ impl Ranges<'_> {
     pub fn of_sum(&self, sum: &Linear, block: usize) -> Interval {
         let mut range = self.term_by_term(sum, block);
         for (part, known) in self.checked_sums(block) {
-            for sign in [1, -1] {
-                let rest = sum.clone().plus(&part, -sign);
-                if rest.terms.len() < sum.terms.len() {
-                    let known = if sign == 1 { known } else { known.negated() };
+            let ratios = part
+                .terms
+                .iter()
+                .filter_map(|(term, &own)| sum.terms.get(term)?.checked_div(own));
+            for factor in ratios {
+                let rest = sum.clone().plus(&part, factor.wrapping_neg());
+                if rest.terms.len() < sum.terms.len()
+                    && let Some(known) = known.times(Interval::exactly(factor.into()))
+                {
                     let whole = self.term_by_term(&rest, block).plus(known);
                     range = range.meet(whole.wrapped(16), 16);
                 }
