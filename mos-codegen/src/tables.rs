@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The size budget of a fast program's large tables.
 pub const ROOM: usize = 2048;
 /// The cycles that a large table must be expected to save for each of its bytes.
-const PAYBACK: f32 = 6.0;
+const PAYBACK: f32 = 4.0;
 
 pub type Table = Vec<u8>;
 /// The cycles that each set of tables would save in all the places that have asked for it.
@@ -55,10 +55,7 @@ impl Tables {
         wishes.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
         for (wanted, saved) in wishes {
             let bytes = self.cost(&wanted);
-            if bytes <= self.room
-                && saved
-                    > std::env::var("PAY").map_or(PAYBACK, |v| v.parse().unwrap()) * bytes as f32
-            {
+            if bytes <= self.room && saved > PAYBACK * bytes as f32 {
                 self.room -= bytes;
                 self.granted.extend(wanted);
             }

@@ -2,6 +2,7 @@
 //!
 //! The loop needs no pointers, and leaves the array free to lie in planes.
 
+use super::arguments::bounded_object;
 use super::interval::Interval;
 use super::linear::Linear;
 use super::quotients::{divisor, gcd};
@@ -144,6 +145,7 @@ fn by_elements(function: &mut Function, object: Sym, to: &Access, from: &Access)
             .is_none_or(|def| def.op == Op::Mul && def.no_wrap);
     let is_long = !matches!(length, Value::Int(n) if n as i128 <= LARGEST_ELEMENT);
     if !gap.terms.is_empty()
+        || bounded_object(function, args[1]).is_none()
         || distance == 0
         || !is_whole
         || !is_long
@@ -203,6 +205,11 @@ fn by_elements(function: &mut Function, object: Sym, to: &Access, from: &Access)
             ..add(position, number(step))
         },
     );
+    let passed = Interval {
+        hi: reached.hi + size,
+        ..reached
+    };
+    function.insts[phi].range = Some(passed.shifted(-from.offset).wrapped(16));
     function.insts[phi].set_inputs(vec![(block, first), (body, next)]);
     let [source, target] = [0, distance].map(|beyond| {
         let base = Address::of(object).plus((from.offset + behind + beyond) as u16);
