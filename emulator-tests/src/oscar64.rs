@@ -38,13 +38,13 @@ pub fn best(oscar64: &Path, source: &Path, expected: u32, folder: &Path) -> Resu
     fs::write(&file, text)?;
     let mut correct = Vec::new();
     for flags in FLAGS {
-        run(Command::new(oscar64)
-            .arg("-n")
-            .args(flags.split(' '))
-            .arg(&file))?;
-        match measure(&file) {
+        let mut build = Command::new(oscar64);
+        // Oscar64 sometimes crashes with one set of flags, and the others still count.
+        let built = run(build.arg("-n").args(flags.split(' ')).arg(&file));
+        match built.and_then(|_| measure(&file)) {
             Ok((result, cost)) if result == expected => correct.push(cost),
-            _ => eprintln!("Oscar64 {flags} gets {} wrong", source.display()),
+            Ok(_) => eprintln!("Oscar64 {flags} gets {} wrong", source.display()),
+            Err(error) => eprintln!("Oscar64 {flags} fails on {}: {error}", source.display()),
         }
     }
     let cycles = correct.iter().map(|cost| cost.cycles).min();
