@@ -116,7 +116,7 @@ const BYTE: Passes<BytePass> = &[
     FOLD, DEAD, SINK, ("delay-steps", BytePass::Each(steps::delay_with_room)), SINK, LOOPS,
     FOLD, DEAD, HOIST,
     FOLD, DEAD, HOIST,
-        CIRCLES, REFOLD, DEAD, ("repeat-joins", BytePass::Each(tails::run)),
+    CIRCLES, REFOLD, DEAD, ("repeat-joins", BytePass::Each(tails::run)),
     CIRCLES, REFOLD, DEAD,
     FLOW, SINK,
 ];

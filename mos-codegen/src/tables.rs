@@ -15,7 +15,6 @@ pub type Wishes = BTreeMap<Vec<Table>, f32>;
 #[derive(Clone, Default)]
 pub struct Tables {
     room: usize,
-
     pub wishes: Wishes,
     granted: BTreeSet<Table>,
     made: BTreeMap<Table, Sym>,

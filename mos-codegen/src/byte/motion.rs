@@ -123,9 +123,7 @@ pub fn sink(function: &mut Function) {
                         .into_iter()
                         .flat_map(|b| &function.blocks[b].insts)
                 };
-                // In small code, an index that is kept for long costs more than the load saves.
-                graph.preds[to] != [block]
-                    && (!function.tempo.has_room() || others().any(|other| other.disturbs(inst)))
+                graph.preds[to] != [block] && others().any(|other| other.disturbs(inst))
             };
             while to != block && (enters_loop(block, to) || is_load && is_stuck(to)) {
                 to = graph.idom[to];

@@ -27,9 +27,7 @@ pub fn run(code: &mut Code, _: &[Carrier], target: &Target) {
                     let variable = variables.entry(loc).or_default();
                     let same = facts.equals(inst.arg).filter(|&arg| match arg {
                         Arg::Mem(loc) => !matches!(loc, Loc::Slot(_)),
-                        Arg::Indexed(..) | Arg::Indirect(_) => {
-                            code.tempo.has_room() && super::Inst { arg, ..inst }.exists()
-                        }
+                        Arg::Indexed(..) | Arg::Indirect(_) => super::Inst { arg, ..inst }.exists(),
                         _ => false,
                     });
                     if let (super::Op::Store(_), None) = (inst.op, inst.guard) {

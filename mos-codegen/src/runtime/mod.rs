@@ -240,7 +240,6 @@ impl Helper {
                 format!("mos_unrolled_divide_{}_bits_by_{divisor}", width * 8)
             }
             Self::MultiplyWords => "mos_multiply_words".into(),
-
             Self::CountOnes => "mos_count_ones".into(),
             Self::ReverseBits => "mos_reverse_bits".into(),
             Self::BitLength { width } => format!("mos_bit_length_{}", width * 8),

@@ -9,12 +9,12 @@ const LONGEST_NUMBER: u128 = 8;
 fn tests(function: &Function) -> Vec<(usize, usize)> {
     let uses = function.use_counts();
     let test = |reg: usize| {
-        match (&function.insts[reg].op, &function.insts[reg].args[..]) {
-  (Op::Cmp(Pred::Eq | Pred::Ne), &[Value::Reg(order), Value::Int(0)]) if uses[order] == 1 => {
-   matches!(&function.insts[order].op, Op::Intrinsic(name) if name == "memcmp" || name == "bcmp").then_some((reg, order))
-  }
-  _ => None,
- }
+        let Inst { op, args, .. } = &function.insts[reg];
+        let (Op::Cmp(Pred::Eq | Pred::Ne), &[Value::Reg(order), Value::Int(0)]) = (op, &args[..])
+        else {
+            return None;
+        };
+        (uses[order] == 1 && function.insts[order].compares_memory()).then_some((reg, order))
     };
     function.placed_regs().filter_map(test).collect()
 }

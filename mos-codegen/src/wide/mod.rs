@@ -216,6 +216,10 @@ impl Inst {
         }
     }
 
+    pub fn compares_memory(&self) -> bool {
+        matches!(&self.op, Op::Intrinsic(name) if name == "memcmp" || name == "bcmp")
+    }
+
     pub fn adds(&self) -> bool {
         self.op == Op::Add || self.disjoint
     }

@@ -150,9 +150,7 @@ pub fn copy_for_short_slices(unit: &mut Unit) {
 
 pub fn use_indexes(unit: &mut Unit) {
     for function in unit.module.functions.values_mut() {
-        if function.tempo.has_room() {
-            unit.simplified &= !indexes::run(function, &unit.results);
-        }
+        unit.simplified &= !indexes::run(function, &unit.results);
     }
 }
 

@@ -120,10 +120,6 @@ fn block_length(inst: &Inst) -> Option<Value> {
     }
 }
 
-fn compares(inst: &Inst) -> bool {
-    matches!(&inst.op, Op::Intrinsic(name) if name == "memcmp" || name == "bcmp")
-}
-
 fn is_fill(inst: &Inst) -> bool {
     matches!(&inst.op, Op::Intrinsic(name) if name.starts_with("memset"))
 }
@@ -295,7 +291,7 @@ impl Analysis<'_> {
             }
             Op::Add if inst.bits == 16 && inst.in_bounds => self.sum(sym, block, inst),
             Op::Cmp(_) => anything(1),
-            _ if compares(inst) => anything(count),
+            _ if inst.compares_memory() => anything(count),
             Op::Extract(offset) => arg(self, 0, inst.arg_bits)[*offset..][..count].to_vec(),
             Op::Insert(offset) => {
                 let (mut whole, part) = (arg(self, 0, inst.bits), arg(self, 1, inst.arg_bits));
@@ -358,7 +354,9 @@ impl Analysis<'_> {
                 let bytes = |bits| Value::Int(byte_count(bits) as u128);
                 match (&inst.op, block_length(inst)) {
                     (Op::Load { .. }, _) => reads.push(touched(0, bytes(inst.bits))),
-                    _ if compares(inst) => reads.extend([0, 1].map(|i| touched(i, inst.args[2]))),
+                    _ if inst.compares_memory() => {
+                        reads.extend([0, 1].map(|i| touched(i, inst.args[2])))
+                    }
                     (Op::Store { volatile: false }, _) => writes.push((
                         (sym, reg),
                         touched(0, bytes(inst.arg_bits)),

@@ -43,10 +43,10 @@ pub fn run(
             }
             loops::normalise(function);
             fold(function);
+            folds::run(function);
+            followers::run(function);
             if function.tempo.has_room() {
-                folds::run(function);
                 choices::run(function);
-                followers::run(function);
                 equalities::load_short_runs(function);
             }
             twins::run(function);

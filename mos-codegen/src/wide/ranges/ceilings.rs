@@ -54,9 +54,7 @@ impl Ranges<'_> {
             {
                 let (mut phis, starts) = (Vec::new(), Vec::new());
                 let mut ceiling = Ceiling { end, step, starts };
-                if self.never_passes(Value::Reg(reg), &mut ceiling, &[], &mut phis)
-                    && (ceiling.starts.is_empty() || self.function.tempo.has_room())
-                {
+                if self.never_passes(Value::Reg(reg), &mut ceiling, &[], &mut phis) {
                     for phi in phis {
                         // One that is sure is not given up for one that may not hold.
                         if ceiling.starts.is_empty() || ceilings[phi].is_none() {
@@ -71,11 +69,7 @@ impl Ranges<'_> {
 
     /// The phi that a tested value is, or is one step beyond, and the size of its steps.
     fn position(&self, tested: Value) -> Option<(usize, i128)> {
-        let has_room = self.function.tempo.has_room();
-        let stepped = self
-            .function
-            .def(tested)
-            .filter(|def| def.op == Op::Add && has_room);
+        let stepped = self.function.def(tested).filter(|def| def.op == Op::Add);
         let position @ Value::Reg(reg) = stepped.map_or(tested, |sum| sum.args[0]) else {
             return None;
         };
@@ -88,14 +82,14 @@ impl Ranges<'_> {
             _ => None,
         };
         matches!(self.function.insts[reg].op, Op::Phi(_)).then(|| {
-            let steps = self.function.placed().filter(|_| has_room).filter_map(step);
+            let steps = self.function.placed().filter_map(step);
             (reg, steps.min().unwrap_or(1))
         })
     }
 
     /// Whether every way into a phi has shown that it is not at the end.
     pub(super) fn arrives_short(&self, phi: Value, end: Value) -> bool {
-        let (Value::Reg(reg), true) = (phi, self.function.tempo.has_room()) else {
+        let Value::Reg(reg) = phi else {
             return false;
         };
         let inputs = self.function.insts[reg].inputs();

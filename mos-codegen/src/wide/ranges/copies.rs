@@ -37,11 +37,7 @@ impl Ranges<'_> {
     /// For each phi that may get its own value back, the phis and selects on the way round.
     pub(super) fn find_circles(&self) -> Vec<Vec<usize>> {
         let mut circles = vec![Vec::new(); self.function.insts.len()];
-        for reg in self
-            .function
-            .placed_regs()
-            .filter(|_| self.function.tempo.has_room())
-        {
+        for reg in self.function.placed_regs() {
             if matches!(self.function.insts[reg].op, Op::Phi(_))
                 && let mut behind = self.copies_behind(reg)
                 && behind.contains(&reg)

@@ -175,7 +175,7 @@ impl Ranges<'_> {
     /// What is left of a value, as an unsigned number, when it is divided by `step`.
     pub(super) fn residue(&self, value: Value, bits: u32, step: i128, depth: u32) -> Option<i128> {
         let made = match value {
-            Value::Reg(reg) if self.function.tempo.has_room() => self.function.block_of(reg),
+            Value::Reg(reg) => self.function.block_of(reg),
             _ => None,
         };
         let facts = made.map_or(&[][..], |block| &self.facts[block]);
