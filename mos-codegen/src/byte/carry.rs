@@ -72,7 +72,10 @@ pub fn carry_tests(function: &mut Function) {
         else {
             continue;
         };
-        let makes_carry = |inst: &Inst| matches!((inst.op, &inst.args[..], &inst.outs[..]), (Op::Add | Op::Sub, [_, Byte::ZERO, _, Byte::ZERO], &[_, out]) if out == high);
+        let makes_carry = |inst: &Inst| match (inst.op, &inst.args[..], &inst.outs[..]) {
+            (Op::Add | Op::Sub, [_, Byte::ZERO, _, Byte::ZERO], &[_, out]) => out == high,
+            _ => false,
+        };
         if uses[high as usize] == 1 && insts.iter().any(makes_carry) {
             let [less, more] =
                 [Cond::AtLeast, Cond::Less].map(|side| exit.targets[usize::from(cond == side)]);

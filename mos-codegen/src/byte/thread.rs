@@ -3,7 +3,7 @@
 //! On the way into a loop, this moves the test to the bottom.
 
 use super::fold::evaluate;
-use super::{Block, Exit, Flow, Function, Op, as_bytes};
+use super::{Block, Exit, Flow, Function, Inst, Op, as_bytes};
 use crate::graph::Graph;
 use crate::symbol::Byte;
 use std::collections::BTreeMap;
@@ -63,7 +63,14 @@ pub fn run(function: &mut Function) -> bool {
                 || graph.rank[target] > graph.rank[next] && graph.preds[next].len() == 1
         });
         // The outcome of a comparison is better branched on where it is made.
-        let is_test = matches!((&exit.flow, &args[..]), (Flow::Branch(_), &[Byte::Val(flag), Byte::ZERO]) if uses[flag as usize] == 1 && function.blocks[block].insts.iter().any(|inst| matches!(inst.op, Op::Test(_) | Op::Call { .. }) && inst.outs == [flag]));
+        let compares = |inst: &&Inst| matches!(inst.op, Op::Test(_) | Op::Call { .. });
+        let mut comparisons = function.blocks[block].insts.iter().filter(compares);
+        let is_test = match (&exit.flow, &args[..]) {
+            (Flow::Branch(_), &[Byte::Val(flag), Byte::ZERO]) => {
+                uses[flag as usize] == 1 && comparisons.any(|inst| inst.outs == [flag])
+            }
+            _ => false,
+        };
         match side {
             // The test of a wide counter stays at the top, for `loops` to work on.
             Some(_)

@@ -196,7 +196,10 @@ impl Layout<'_> {
 
     /// Drops an `rts` that is only branched to, if there is another.
     fn share_returns(&mut self) {
-        let lone = |lines: &[Line]| matches!(lines, [before, Line::Label(_), Line::Return] if !before.falls_through());
+        let lone = |lines: &[Line]| match lines {
+            [before, Line::Label(_), Line::Return] => !before.falls_through(),
+            _ => false,
+        };
         while let Some(at) = self.lines.windows(3).position(lone)
             && let Some(other) =
                 (0..self.lines.len()).rfind(|&i| i != at + 2 && self.lines[i] == Line::Return)

@@ -38,9 +38,14 @@ pub fn decide(function: &mut Function, results: &BTreeMap<Sym, Interval>) {
     // LLVM masks an index that it has just checked.
     let is_idle_mask = |&(block, reg): &(usize, usize)| {
         let inst = &function.insts[reg];
-        matches!((&inst.op, &inst.args[..]), (Op::And, &[index, Value::Int(mask)])
-            if function.tempo.has_room() && inst.bits >= 8 && mask.wrapping_add(1).is_power_of_two()
-                && ranges.at(index, inst.bits, block).is_some_and(|range| range.unsigned(inst.bits).hi as u128 <= mask))
+        let (Op::And, &[index, Value::Int(mask)]) = (&inst.op, &inst.args[..]) else {
+            return false;
+        };
+        let fits = |range: Interval| range.unsigned(inst.bits).hi as u128 <= mask;
+        function.tempo.has_room()
+            && inst.bits >= 8
+            && mask.wrapping_add(1).is_power_of_two()
+            && ranges.at(index, inst.bits, block).is_some_and(fits)
     };
     let masks = function.placed_in_blocks().filter(is_idle_mask);
     let masks: Vec<_> = masks

@@ -31,7 +31,12 @@ fn step(function: &Function, counter: Value, next: Value, last: Value) -> Option
     let (Value::Reg(reg), Some(choice)) = (next, function.def(next)) else {
         return None;
     };
-    let only_if_last = |from: usize| matches!(function.blocks[from].exit, Exit::Branch(test, yes, no) if test == last && yes != no && Some(yes) == function.block_of(reg));
+    let only_if_last = |from: usize| match function.blocks[from].exit {
+        Exit::Branch(test, yes, no) => {
+            test == last && yes != no && Some(yes) == function.block_of(reg)
+        }
+        _ => false,
+    };
     let usual = match (&choice.op, &choice.inputs()[..]) {
         (Op::Select, _) if choice.args[0] == last => choice.args[2],
         (_, &[(from, _), (_, other)]) if only_if_last(from) => other,

@@ -93,7 +93,10 @@ impl Function {
             _ => return false,
         };
         let lands = counter.step == 1
-            || matches!((counter.start, compare.args[1]), (Value::Int(0), Value::Int(end)) if end.checked_rem(counter.step) == Some(0));
+            || match (counter.start, compare.args[1]) {
+                (Value::Int(0), Value::Int(end)) => end.checked_rem(counter.step) == Some(0),
+                _ => false,
+            };
         let own = [test, Value::Reg(counter.phi), counter.next];
         let mut held = l.blocks.iter().flat_map(|&block| &self.blocks[block].insts);
         let jumps_on = |&block: &usize| matches!(self.blocks[block].exit, Exit::Jump(_));

@@ -251,7 +251,12 @@ impl Quotients {
         for block in 0..function.blocks.len() {
             for reg in function.blocks[block].insts.clone() {
                 let test = function.insts[reg].clone();
-                let is_counter = |value: &Value| matches!(value, Value::Reg(reg) if self.made.contains_key(reg) && product(&function.insts[*reg]).is_none());
+                let is_counter = |value: &Value| match value {
+                    Value::Reg(reg) => {
+                        self.made.contains_key(reg) && product(&function.insts[*reg]).is_none()
+                    }
+                    _ => false,
+                };
                 let divides = |&arg: &Value| divisor(function, arg) % self.stride == 0;
                 if matches!(test.op, Op::Cmp(_))
                     && test.args.iter().any(is_counter)

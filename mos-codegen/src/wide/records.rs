@@ -66,9 +66,13 @@ fn sorted_terms(function: &Function, access: &Access, size: i128) -> (Vec<Value>
 /// Whether it is a load or a store, or can become one of each.
 fn is_by_value(function: &Function, access: &Access) -> bool {
     let inst = &function.insts[access.reg];
-    access.manner == Manner::Plain
-        || matches!((&inst.op, &inst.args[..]), (Op::Intrinsic(name), &[_, from, Value::Int(1..), _])
-            if access.count <= WIDEST_VALUE && (name == "memcpy" || name == "memset" && matches!(from, Value::Int(_))))
+    let is_block = match (&inst.op, &inst.args[..]) {
+        (Op::Intrinsic(name), &[_, from, Value::Int(1..), _]) => {
+            name == "memcpy" || name == "memset" && matches!(from, Value::Int(_))
+        }
+        _ => false,
+    };
+    access.manner == Manner::Plain || is_block && access.count <= WIDEST_VALUE
 }
 
 fn layout(

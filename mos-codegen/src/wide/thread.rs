@@ -49,24 +49,25 @@ impl Way<'_> {
         Some(Interval::exactly(only as i128))
     }
 
+    /// What an earlier branch on this way has found `condition` to be.
+    fn already_tested(&self, condition: Value) -> Option<bool> {
+        let (function, Value::Reg(reg)) = (self.function, condition) else {
+            return None;
+        };
+        // One that the join makes anew is not the one that was tested.
+        if !function.tempo.has_room() || function.block_of(reg) == Some(self.join) {
+            return None;
+        }
+        let graph = &self.ranges.graph;
+        conditions::truth_on_edge(function, graph, condition, self.from, self.join)
+    }
+
     fn side(&self) -> Option<usize> {
         let number = |value, bits| Some(self.range(value, bits)?.single()? as u128 & mask(bits));
         match self.function.blocks[self.join].exit {
             Exit::Branch(condition, yes, no) => {
-                // A condition that the join makes anew is not the one that an earlier branch tested.
-                let is_older = matches!(condition, Value::Reg(reg) if self.function.tempo.has_room() && self.function.block_of(reg) != Some(self.join));
-                let tested = || {
-                    conditions::truth_on_edge(
-                        self.function,
-                        &self.ranges.graph,
-                        condition,
-                        self.from,
-                        self.join,
-                    )
-                };
-                let truth = is_older
-                    .then(tested)
-                    .flatten()
+                let truth = self
+                    .already_tested(condition)
                     .or_else(|| Some(number(condition, 1)? != 0))?;
                 Some(if truth { yes } else { no })
             }

@@ -64,7 +64,10 @@ fn digits(text: &[u8]) -> u16 {
     for &byte in text.iter().take(7) {
         sum = match byte {
             b'0'..=b'9' => sum.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-            b'(' | b')' | b'*' | b'+' | b'-' | b'A' => sum ^ u16::from(byte),
+            b'A'..=b'Z' => sum ^ u16::from(byte - b'A'),
+            b'a'..=b'z' => sum.wrapping_add((byte - b'a').into()),
+            b'+' => !sum,
+            b'/' => sum / 2,
             _ => sum >> 4,
         };
     }
@@ -93,16 +96,9 @@ pub fn run() -> u32 {
         total += board
             .chain(usize::from(high % 9))
             .map_or(1, |sum| sum.unsigned_abs().into());
-        total += u32::from(digits(&[
-            b'1',
-            low & 63,
-            b'7',
-            high & 127,
-            b'0',
-            b'5',
-            b'+',
-            b'9',
-        ]));
+        let mut text = *b"1?7?05+9";
+        (text[1], text[3]) = (low & 63, high & 127);
+        total += u32::from(digits(&text));
     }
     total
 }

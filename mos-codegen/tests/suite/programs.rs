@@ -44,7 +44,7 @@ macro_rules! programs {
 }
 
 programs! {
-    calls checksums corners data debug floats formatting grids hashes heap integers interpreter iterators
-    lengths loops memory numbers objects parsers records recursion
-    slices sorting statics tasks text unrolled views
+    calls checksums corners data debug ends floats formatting grids hashes heap integers
+    interpreter iterators lengths loops memory numbers objects parsers records recursion slices
+    sorting statics tables tasks text unrolled views
 }

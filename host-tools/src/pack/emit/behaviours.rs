@@ -191,23 +191,51 @@ mod tests {
         Vec::from_iter(rules.map(|rule| (rule.state, rule.event, rule.operations.len())))
     }
 
+    /// A state, an event and a length.
+    type Outline = (u8, Event, usize);
+
+    fn outline() -> impl Strategy<Value = Outline> {
+        let length = prop_oneof![0..4_usize, 0..=250_usize];
+        (
+            select(&[0, 1, ANY_STATE]),
+            select(&[Event::Turn, Event::Bump]),
+            length,
+        )
+    }
+
+    fn assert_tried_in_order(kinds: &[Vec<Outline>]) {
+        let code = |&(state, event, length): &_| {
+            [vec![key(state, event)], vec![Op::Seen as u8; length]].concat()
+        };
+        let behaviours = kinds.iter().map(|rules| rules.iter().map(code).collect());
+        let (heap, offsets) = lay_out(&Vec::from_iter(behaviours));
+        for (rules, offset) in kinds.iter().zip(offsets) {
+            let laid = read_back(&heap, offset);
+            for (state, event) in [0, 1]
+                .into_iter()
+                .flat_map(|state| [(state, Event::Turn), (state, Event::Bump)])
+            {
+                let is_tried =
+                    |rule: &&Outline| rule.1 == event && [state, ANY_STATE].contains(&rule.0);
+                assert!(
+                    laid.iter()
+                        .filter(is_tried)
+                        .eq(rules.iter().filter(is_tried))
+                );
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
         fn every_event_tries_a_kinds_own_rules_in_order(
-            pool in vec((select(&[0, 1, ANY_STATE]), select(&[Event::Turn, Event::Bump]), prop_oneof![0..4_usize, 0..=250_usize]), 8),
+            pool in vec(outline(), 8),
             picks in vec(vec(0..8_usize, 0..8), 1..4),
         ) {
-            let kinds = Vec::from_iter(picks.iter().map(|picks| Vec::from_iter(picks.iter().map(|&pick| pool[pick]))));
-            let code = |&(state, event, length): &_| [vec![key(state, event)], vec![Op::Seen as u8; length]].concat();
-            let (heap, offsets) = lay_out(&Vec::from_iter(kinds.iter().map(|rules| rules.iter().map(code).collect())));
-            for (rules, offset) in kinds.iter().zip(offsets) {
-                for (state, event) in [(0, Event::Turn), (1, Event::Turn), (0, Event::Bump), (1, Event::Bump)] {
-                    let is_tried = |rule: &&(u8, Event, usize)| rule.1 == event && [state, ANY_STATE].contains(&rule.0);
-                    prop_assert!(read_back(&heap, offset).iter().filter(is_tried).eq(rules.iter().filter(is_tried)));
-                }
-            }
+            let rules = |picks: &Vec<usize>| picks.iter().map(|&pick| pool[pick]).collect();
+            assert_tried_in_order(&Vec::from_iter(picks.iter().map(rules)));
         }
     }
 
