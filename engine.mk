@@ -5,7 +5,8 @@ BOOT_OBJECTS := $(patsubst boot-6502/%.s,build/boot/%.o,$(wildcard boot-6502/*.s
 
 PROGRAM_OUT := build/engine
 # Crates of one file, which are compiled for the 6502 without cargo.
-LOOSE_CRATES := mos-codegen/library/heap.rs cargo-apple2/harness/test.rs
+LOOSE_CRATES := mos-codegen/library/heap.rs cargo-apple2/harness/test.rs \
+	$(wildcard mos-codegen/tests/programs/*.rs mos-codegen/benchmarks/*/*.rs)
 
 .PHONY: engine kernel program lint-engine
 
@@ -25,9 +26,9 @@ program:
 # These are not built with the workspace.
 lint-engine:
 	cargo clippy -p rogue-6502 --bin rogue --features apple2 --profile mos -- -D warnings
-	rustfmt --edition 2024 --check $(LOOSE_CRATES) cargo-apple2/template/*.rs cargo-apple2/tests/programs/*.rs
+	@rustfmt --edition 2024 --check $(LOOSE_CRATES) cargo-apple2/template/*.rs cargo-apple2/tests/programs/*.rs
 	rustfmt --edition 2024 < mos-codegen/library/floats.rs | diff mos-codegen/library/floats.rs -
-	for crate in $(LOOSE_CRATES); do RUSTC_BOOTSTRAP=1 clippy-driver --edition=2024 --crate-type=lib -Cpanic=abort \
+	@for crate in $(LOOSE_CRATES); do RUSTC_BOOTSTRAP=1 clippy-driver --edition=2024 --crate-type=lib -Cpanic=abort \
 		--emit=metadata --out-dir target/lint -D warnings $$crate || exit; done
 	cargo fmt --manifest-path examples/hello-apple/Cargo.toml --check
 	cargo clippy --manifest-path examples/hello-apple/Cargo.toml --target-dir target/hello-apple --all-targets -- -D warnings

@@ -34,7 +34,11 @@ impl Animal for Spider {
     }
 }
 
-static OPERATIONS: [fn(u16, u8) -> u16; 3] = [|a, b| a ^ u16::from(b), |a, b| a.wrapping_mul(b.into()), |a, b| a >> (b & 3)];
+static OPERATIONS: [fn(u16, u8) -> u16; 3] = [
+    |a, b| a ^ u16::from(b),
+    |a, b| a.wrapping_mul(b.into()),
+    |a, b| a >> (b & 3),
+];
 static mut PORT: u16 = 0;
 
 #[inline(never)]
@@ -44,7 +48,10 @@ fn each(count: u8, action: &mut dyn FnMut(u8)) {
 
 #[inline(never)]
 fn many(a: u8, b: u16, c: u32, d: i8, e: &u8, f: bool) -> (u32, u16) {
-    (c.wrapping_add(a.into()).wrapping_add(d as u32), if f { b } else { u16::from(*e) })
+    (
+        c.wrapping_add(a.into()).wrapping_add(d as u32),
+        if f { b } else { u16::from(*e) },
+    )
 }
 
 #[inline(never)]
@@ -63,9 +70,19 @@ pub fn run() -> u32 {
         sum += animal.feed(100_001, 7) + u32::from(animal.legs());
     }
     let mut value = 999;
-    each(20, black_box(&mut |i| value = OPERATIONS[usize::from(i) % 3](value, i) | 1));
+    each(
+        20,
+        black_box(&mut |i| value = OPERATIONS[usize::from(i) % 3](value, i) | 1),
+    );
     for i in 0..5 {
-        let (wide, narrow) = many(i, fibonacci(i * 7), sum, -(i as i8), &black_box(9), i & 1 == 0);
+        let (wide, narrow) = many(
+            i,
+            fibonacci(i * 7),
+            sum,
+            -(i as i8),
+            &black_box(9),
+            i & 1 == 0,
+        );
         let port = &raw mut PORT;
         // SAFETY: nothing else uses it.
         unsafe { port.write_volatile(port.read_volatile().wrapping_add(narrow)) };

@@ -1,5 +1,8 @@
 //! Code that LLVM rewrites into something else: library calls, odd widths, tables and closed forms.
 
+// A reference to a `static mut` must go through a raw pointer.
+#![allow(clippy::deref_addrof)]
+
 use core::ffi::CStr;
 use core::hint::black_box;
 
@@ -52,7 +55,10 @@ fn name(code: i64) -> &'static str {
 
 #[inline(never)]
 fn is_punctuation(c: char) -> bool {
-    matches!(c, ' ' | '!' | '(' | ')' | ',' | '.' | ':' | ';' | '?' | '[' | ']' | '…')
+    matches!(
+        c,
+        ' ' | '!' | '(' | ')' | ',' | '.' | ':' | ';' | '?' | '[' | ']' | '…'
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Default)]
@@ -96,11 +102,17 @@ pub fn run() -> u32 {
         let (before, words, after) = buffer.align_to::<u32>();
         put((before.len() + 4 * words.len() + after.len()) as u32);
     }
-    sums!(u8, i16, u32, u64, u128).into_iter().for_each(&mut put);
+    sums!(u8, i16, u32, u64, u128)
+        .into_iter()
+        .for_each(&mut put);
     (0..14).for_each(|month| put(days(black_box(month)).into()));
-    black_box([-1, 0, 2, 3, 1 << 32, i64::MIN]).map(|code| put(name(code).len() as u32));
-    put(black_box("Well, (yes)… [no]?").chars().filter(|&c| is_punctuation(c)).count() as u32);
-    let Colour([red, green, blue]) = brighter(black_box(Colour([1, 2, 3])), black_box(Colour([1, 9, 0]))).unwrap_or_default();
+    _ = black_box([-1, 0, 2, 3, 1 << 32, i64::MIN]).map(|code| put(name(code).len() as u32));
+    put(black_box("Well, (yes)… [no]?")
+        .chars()
+        .filter(|&c| is_punctuation(c))
+        .count() as u32);
+    let Colour([red, green, blue]) =
+        brighter(black_box(Colour([1, 2, 3])), black_box(Colour([1, 9, 0]))).unwrap_or_default();
     put(u32::from_be_bytes([0, red, green, blue]));
 
     let (mut a, mut b) = black_box(([1u8; 32], [2; 32]));

@@ -21,11 +21,17 @@ static mut WIDE: [u64; 40] = [0x0102_0304_0506_0708; 40];
 
 #[inline(never)]
 fn make(n: u8) -> Shape {
-    let point = Point { x: i16::from(n) * -37, y: n as i8 };
+    let point = Point {
+        x: i16::from(n) * -37,
+        y: n as i8,
+    };
     match n % 4 {
         0 => Shape::Dot(point),
         1 => Shape::Line(point, Point { x: 5, y: -5 }),
-        2 => Shape::Disc { centre: point, radius: u32::from(n) << 13 },
+        2 => Shape::Disc {
+            centre: point,
+            radius: u32::from(n) << 13,
+        },
         _ => Shape::Nothing,
     }
 }

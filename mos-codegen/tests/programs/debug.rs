@@ -1,5 +1,8 @@
 //! Derived `Debug` and nested `Display`, in which `core::fmt` comes back to itself through pointers.
 
+// Only `{:?}` reads some of the fields.
+#![allow(dead_code)]
+
 use core::fmt::{self, Write};
 use core::hint::black_box;
 
@@ -27,7 +30,10 @@ struct Point {
 enum Order {
     Wait,
     Go(Point, Option<u8>),
-    Patrol { route: [Point; 2], name: &'static str },
+    Patrol {
+        route: [Point; 2],
+        name: &'static str,
+    },
 }
 
 impl fmt::Display for Point {
@@ -46,9 +52,28 @@ impl fmt::Display for Leg {
 
 pub fn run() -> u32 {
     let (here, there) = black_box((Point { x: 3, y: -40 }, Point { x: -1200, y: 7 }));
-    let orders = [Order::Wait, Order::Go(here, Some(2)), Order::Patrol { route: [here, there], name: "north\n\"gate\"" }];
-    let mut buffer = Buffer { bytes: [0; 700], used: 0 };
-    let fits = writeln!(buffer, "{orders:?} {:#?} {} {:#010b} {:?}", orders[2], Leg(here, there), black_box(37u8), black_box(u64::MAX));
+    let orders = [
+        Order::Wait,
+        Order::Go(here, Some(2)),
+        Order::Patrol {
+            route: [here, there],
+            name: "north\n\"gate\"",
+        },
+    ];
+    let mut buffer = Buffer {
+        bytes: [0; 700],
+        used: 0,
+    };
+    let fits = writeln!(
+        buffer,
+        "{orders:?} {:#?} {} {:#010b} {:?}",
+        orders[2],
+        Leg(here, there),
+        black_box(37u8),
+        black_box(u64::MAX)
+    );
     let text = &buffer.bytes[..buffer.used];
-    text.iter().fold(u32::from(fits.is_ok()), |hash, &byte| hash.wrapping_mul(33) ^ u32::from(byte))
+    text.iter().fold(u32::from(fits.is_ok()), |hash, &byte| {
+        hash.wrapping_mul(33) ^ u32::from(byte)
+    })
 }

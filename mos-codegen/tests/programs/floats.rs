@@ -1,5 +1,8 @@
 //! Every operation on `f32` and `f64`, on the numbers at which rounding and ranges change.
 
+// With a NaN, `a < b || a > b` is not `a != b`.
+#![allow(clippy::double_comparisons)]
+
 use core::hint::black_box;
 
 struct Hash(u32);

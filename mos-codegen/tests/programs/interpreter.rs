@@ -63,7 +63,9 @@ impl Machine {
                 }
                 Op::Duplicate => self.pop().and_then(|n| self.push(n).and(self.push(n)))?,
                 Op::Swap => self.stack[..self.depth].reverse(),
-                Op::JumpIfNotZero(by) if self.pop()? != 0 => next = next.wrapping_add_signed(by.into()),
+                Op::JumpIfNotZero(by) if self.pop()? != 0 => {
+                    next = next.wrapping_add_signed(by.into())
+                }
                 Op::JumpIfNotZero(_) => {}
                 Op::Halt => return self.pop(),
             }
@@ -75,7 +77,13 @@ impl Machine {
 fn compress(input: &[u8], mut emit: impl FnMut(u8, u8)) {
     let mut at = 0;
     while at < input.len() {
-        let length = |back: usize| input[at..].iter().zip(&input[at - back..]).take_while(|(a, b)| a == b).count();
+        let length = |back: usize| {
+            input[at..]
+                .iter()
+                .zip(&input[at - back..])
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         match (1..=at.min(40)).map(|back| (length(back), back)).max() {
             Some((length @ 3.., back)) => {
                 emit(back as u8, length as u8);
@@ -103,13 +111,31 @@ fn factorial_digit_sum(n: u16) -> u32 {
             used += 1;
         }
     }
-    limbs.iter().flat_map(|limb| [1, 10, 100, 1000].map(|place| u32::from(limb / place % 10))).sum()
+    limbs
+        .iter()
+        .flat_map(|limb| [1, 10, 100, 1000].map(|place| u32::from(limb / place % 10)))
+        .sum()
 }
 
 pub fn run() -> u32 {
     use Op::*;
     let programs: [&[Op]; 5] = [
-        &[Push(20), Store(0), Push(1), Load(0), Multiply, Push(-1_000_003), Remainder, Load(0), Push(-1), Add, Duplicate, Store(0), JumpIfNotZero(-10), Halt],
+        &[
+            Push(20),
+            Store(0),
+            Push(1),
+            Load(0),
+            Multiply,
+            Push(-1_000_003),
+            Remainder,
+            Load(0),
+            Push(-1),
+            Add,
+            Duplicate,
+            Store(0),
+            JumpIfNotZero(-10),
+            Halt,
+        ],
         &[Push(0), Push(1), Swap, Remainder],
         &[Push(1), Duplicate, Duplicate, JumpIfNotZero(-3)],
         &[Add],
@@ -117,14 +143,21 @@ pub fn run() -> u32 {
     ];
     let mut hash = factorial_digit_sum(black_box(60));
     for program in black_box(programs) {
-        hash = hash.rotate_left(6) ^ Machine::default().run(program).map_or_else(|fault| fault as u32, |n| n as u32);
+        hash = hash.rotate_left(6)
+            ^ Machine::default()
+                .run(program)
+                .map_or_else(|fault| fault as u32, |n| n as u32);
     }
     let text = black_box(b"the rat bites. the rat bites. the bat hits!!!!!!!! the rat flees.");
     let (mut output, mut used) = ([0; 80], 0);
     compress(text, |back, byte| {
         hash = hash.wrapping_mul(3) ^ u32::from(back);
         for _ in 0..if back == 0 { 1 } else { byte } {
-            output[used] = if back == 0 { byte } else { output[used - usize::from(back)] };
+            output[used] = if back == 0 {
+                byte
+            } else {
+                output[used - usize::from(back)]
+            };
             used += 1;
         }
     });

@@ -1,5 +1,8 @@
 //! The shapes of loop and array that the passes for fast code rewrite, at their edges.
 
+// A reference to a `static mut` must go through a raw pointer.
+#![allow(clippy::deref_addrof)]
+
 use core::hint::black_box;
 
 static mut BYTES: [u8; 700] = [0; 700];

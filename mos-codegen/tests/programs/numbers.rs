@@ -45,12 +45,23 @@ fn power_mod(mut base: u64, mut exponent: u32, modulus: u64) -> u64 {
 pub fn run() -> u32 {
     let mut hash = 0;
     exercise!(hash: u8, i8; u16, i16; u32, i32; u64, i64);
-    put(&mut hash, power_mod(black_box(7), black_box(1_000_003), 4_294_967_291));
+    put(
+        &mut hash,
+        power_mod(black_box(7), black_box(1_000_003), 4_294_967_291),
+    );
     let (a, b) = black_box((-0x3_8000i32, 0x1_4CCDi32));
     put(&mut hash, ((i64::from(a) * i64::from(b)) >> 16) as u64);
     put(&mut hash, ((i64::from(a) << 16) / i64::from(b)) as u64);
-    put(&mut hash, ((u128::from(black_box(u64::MAX - 5)) * 0x9E37_79B9_7F4A_7C15) >> 64) as u64);
-    put(&mut hash, NonZeroU16::new(black_box(40)).map_or(0, |n| 1000 / n).into());
+    put(
+        &mut hash,
+        ((u128::from(black_box(u64::MAX - 5)) * 0x9E37_79B9_7F4A_7C15) >> 64) as u64,
+    );
+    put(
+        &mut hash,
+        NonZeroU16::new(black_box(40))
+            .map_or(0, |n| 1000 / n)
+            .into(),
+    );
     let time = Duration::from_millis(black_box(123_456)) * 3 + Duration::from_micros(999_999);
     put(&mut hash, time.as_secs() + u64::from(time.subsec_millis()));
     hash

@@ -110,7 +110,10 @@ pub fn run() -> u32 {
     }
 
     let log = Cell::new(0);
-    drop((guarded(&log, black_box(true)), guarded(&log, black_box(false))));
+    drop((
+        guarded(&log, black_box(true)),
+        guarded(&log, black_box(false)),
+    ));
     let shared = RefCell::new([1u8, 2, 3]);
     let held = black_box(&shared).borrow();
     let refused = black_box(&shared).try_borrow_mut().is_err();
@@ -118,5 +121,8 @@ pub fn run() -> u32 {
     shared.borrow_mut()[1] = 40;
     let mut items = shared.into_inner().into_iter();
     let items: &mut dyn Iterator<Item = u8> = black_box(&mut items);
-    hash ^ log.get().rotate_left(9) ^ u32::from(words) << 28 ^ u32::from(refused) ^ total(black_box(&mut items.chain(5..9)))
+    hash ^ log.get().rotate_left(9)
+        ^ u32::from(words) << 28
+        ^ u32::from(refused)
+        ^ total(black_box(&mut items.chain(5..9)))
 }

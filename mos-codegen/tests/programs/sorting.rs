@@ -42,14 +42,24 @@ pub fn run() -> u32 {
     }
 
     let mut scores = [Score::default(); 24];
-    scores.fill_with(|| Score { points: u32::from(random() % 4) << 15, initials: [b'A' + (random() % 3) as u8, b'B', random() as u8], level: (random() as u8).checked_sub(99) });
+    scores.fill_with(|| Score {
+        points: u32::from(random() % 4) << 15,
+        initials: [b'A' + (random() % 3) as u8, b'B', random() as u8],
+        level: (random() as u8).checked_sub(99),
+    });
     scores.sort_unstable_by_key(|&score| Reverse(score));
-    scores.iter().for_each(|score| hash.put(score.points + u32::from(score.initials[2])));
-    scores.chunk_by(|a, b| a.points == b.points).for_each(|run| hash.put(run.len() as u32));
+    scores
+        .iter()
+        .for_each(|score| hash.put(score.points + u32::from(score.initials[2])));
+    scores
+        .chunk_by(|a, b| a.points == b.points)
+        .for_each(|run| hash.put(run.len() as u32));
 
     hash.put(bytes.contains(&black_box(49)).into());
     hash.place(bytes.iter().rposition(|&byte| byte < 3));
-    bytes.split(|&byte| byte % 16 == 0).for_each(|part| hash.put(part.first().copied().unwrap_or(0).into()));
+    bytes
+        .split(|&byte| byte % 16 == 0)
+        .for_each(|part| hash.put(part.first().copied().unwrap_or(0).into()));
     bytes.rotate_right(black_box(37));
     let (left, right) = bytes.split_at_mut(75);
     left[..black_box(20)].swap_with_slice(&mut right[5..25]);
@@ -58,7 +68,13 @@ pub fn run() -> u32 {
     }
     bytes.rchunks_mut(black_box(7)).for_each(<[u8]>::reverse);
     let (pairs, rest) = bytes[1..].as_chunks::<2>();
-    hash.put(pairs.iter().map(|&pair| u32::from(u16::from_le_bytes(pair))).sum::<u32>() + rest.len() as u32);
+    hash.put(
+        pairs
+            .iter()
+            .map(|&pair| u32::from(u16::from_le_bytes(pair)))
+            .sum::<u32>()
+            + rest.len() as u32,
+    );
     hash.put(bytes.starts_with(&bytes[..black_box(9)]).into());
     hash.put(bytes[..black_box(30)].cmp(&bytes[30..]) as u32);
     hash.put(numbers[..black_box(30)].cmp(&numbers[1..]) as u32);

@@ -42,7 +42,7 @@ pub fn run() -> u32 {
         add(field_product(byte, 14).into());
         add(a.checked_add(b).unwrap_or(7).into());
         add(a.checked_sub(b).unwrap_or(9).into());
-        add((a / 7 ^ b % 10).into());
+        add(((a / 7) ^ (b % 10)).into());
         add((byte.cast_signed() / 3).into());
         add((crc / 11).cast_signed());
         add(i32::from(a) * i32::from(b));

@@ -12,7 +12,9 @@ impl Future for Pause {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
-        let Some(left) = self.0.checked_sub(1) else { return Poll::Ready(()) };
+        let Some(left) = self.0.checked_sub(1) else {
+            return Poll::Ready(());
+        };
         self.0 = left;
         context.waker().wake_by_ref();
         Poll::Pending
@@ -63,24 +65,41 @@ struct Packet<T: ?Sized> {
 #[inline(never)]
 fn weigh(value: &dyn Any) -> u32 {
     let number = value.downcast_ref::<u16>().map(|&n| n.into());
-    number.or(value.downcast_ref::<Axe>().map(|axe| axe.0.into())).unwrap_or(1)
+    number
+        .or(value.downcast_ref::<Axe>().map(|axe| axe.0.into()))
+        .unwrap_or(1)
 }
 
 pub fn run() -> u32 {
     let log = Cell::new(0);
-    let (slow, quick) = (pin!(walk(&log, black_box(3), 4)), pin!(async { walk(&log, 1, black_box(5)).await + 100 }));
-    let mut tasks: [Option<Pin<&mut dyn Future<Output = u16>>>; 2] = black_box([Some(slow), Some(quick)]);
+    let (slow, quick) = (
+        pin!(walk(&log, black_box(3), 4)),
+        pin!(async { walk(&log, 1, black_box(5)).await + 100 }),
+    );
+    let mut tasks: [Option<Pin<&mut dyn Future<Output = u16>>>; 2] =
+        black_box([Some(slow), Some(quick)]);
     let (mut context, mut hash) = (Context::from_waker(Waker::noop()), 0u32);
     while tasks.iter().any(Option::is_some) {
         for slot in &mut tasks {
-            if let Some(Poll::Ready(distance)) = slot.as_mut().map(|task| task.as_mut().poll(&mut context)) {
+            if let Some(Poll::Ready(distance)) =
+                slot.as_mut().map(|task| task.as_mut().poll(&mut context))
+            {
                 (hash, *slot) = (hash << 8 | u32::from(distance), None);
             }
         }
     }
     let weapon: &dyn Weapon = black_box(&Axe(9));
     let named: &dyn Named = weapon;
-    hash ^= black_box([named as &dyn Any, &600u16, &'x']).into_iter().map(weigh).sum::<u32>() << 16;
-    let packet: &Packet<[u8]> = black_box(&Packet { kind: 2, body: [5, 6, 7] });
-    hash ^ log.get() ^ (size_of_val(packet) + named.name().len()) as u32 * u32::from(packet.kind + packet.body[2] + weapon.damage())
+    hash ^= black_box([named as &dyn Any, &600u16, &'x'])
+        .into_iter()
+        .map(weigh)
+        .sum::<u32>()
+        << 16;
+    let packet: &Packet<[u8]> = black_box(&Packet {
+        kind: 2,
+        body: [5, 6, 7],
+    });
+    hash ^ log.get()
+        ^ ((size_of_val(packet) + named.name().len()) as u32
+            * u32::from(packet.kind + packet.body[2] + weapon.damage()))
 }

@@ -57,8 +57,13 @@ pub fn run() -> u32 {
         hash.put(settings.rfind(needle).map_or(0, |at| at as u32 + 1));
         hash.put(settings.contains(needle).into());
     }
-    settings.split_whitespace().step_by(3).for_each(|word| hash.text(word));
-    settings.rsplitn(3, " = ").for_each(|part| hash.put(part.len() as u32));
+    settings
+        .split_whitespace()
+        .step_by(3)
+        .for_each(|word| hash.text(word));
+    settings
+        .rsplitn(3, " = ")
+        .for_each(|part| hash.put(part.len() as u32));
     hash.put(settings.chars().count() as u32 + settings.matches(char::is_numeric).count() as u32);
     hash.put(settings.is_ascii().into());
     hash.put(settings.get(30..31).is_some().into());
@@ -70,9 +75,19 @@ pub fn run() -> u32 {
         c.to_uppercase().for_each(|upper| hash.put(upper.into()));
         hash.put(c.to_digit(16).unwrap_or(99) + u32::from(c.is_alphabetic()));
     }
-    black_box("x😀").encode_utf16().for_each(|unit| hash.put(unit.into()));
-    for bytes in black_box([&b"plain text that is long enough"[..], b"caf\xC3\xA9", b"bad \xFF", b"cut \xE2\x82"]) {
-        hash.put(core::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to() + 100, str::len) as u32);
+    black_box("x😀")
+        .encode_utf16()
+        .for_each(|unit| hash.put(unit.into()));
+    for bytes in black_box([
+        &b"plain text that is long enough"[..],
+        b"caf\xC3\xA9",
+        b"bad \xFF",
+        b"cut \xE2\x82",
+    ]) {
+        hash.put(
+            core::str::from_utf8(bytes).map_or_else(|error| error.valid_up_to() + 100, str::len)
+                as u32,
+        );
     }
     hash.put(black_box(c"seven").count_bytes() as u32);
     hash.0
