@@ -34,6 +34,9 @@ pub struct Options {
     /// Memory is too tight for `--small` to pad arrays.
     #[arg(skip)]
     pub(crate) tight: bool,
+    /// Fast code that overflows memory is an error, since the caller has a better way to make room.
+    #[arg(skip)]
+    pub(crate) stays_fast: bool,
     /// The stack has no room for anything but the return addresses of calls.
     #[arg(skip)]
     pub(crate) shallow: bool,
@@ -52,6 +55,7 @@ impl Default for Options {
             dump_only: None,
             verify: false,
             tight: false,
+            stays_fast: false,
             shallow: false,
         }
     }

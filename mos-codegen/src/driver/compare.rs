@@ -106,22 +106,20 @@ pub fn compare_with(
             ir = sparing;
         }
     }
-    let with_stack = |frame_stack| {
-        run(
-            &ir,
-            &Options {
-                frame_stack,
-                ..options.clone()
-            },
-            folder,
-        )
+    let with_stack = |frame_stack, stays_fast| {
+        let options = Options {
+            frame_stack,
+            stays_fast,
+            ..options.clone()
+        };
+        run(&ir, &options, folder)
     };
     let mos = match options.frame_stack {
-        0 => match with_stack(FRAME_STACKS[0]) {
-            Err(Error::Overflow(_)) => with_stack(FRAME_STACKS[1]),
+        0 => match with_stack(FRAME_STACKS[0], true) {
+            Err(Error::Overflow(_)) => with_stack(FRAME_STACKS[1], false),
             other => other,
         },
-        bytes => with_stack(bytes),
+        bytes => with_stack(bytes, false),
     }?;
 
     let host = folder.join("host");

@@ -75,6 +75,8 @@ pub struct Linked {
 
 /// Turns LLVM IR into `NAME.bin` in the output folder, with `.s`, `.map`, `.lbl`, `.sym`, `.symbols` and `.sizes`.
 ///
+/// If fast code does not fit, it says so and compiles for size.
+///
 /// # Errors
 ///
 /// If the program cannot be compiled, does not fit, or a tool fails.
@@ -149,6 +151,16 @@ pub fn build(ir: &str, name: &str, build: &Build) -> Result<Linked> {
         }
         Err(Error::Tool(message)) if message.contains("overflow") && build.allow_overflow => {
             eprintln!("{}", report::overflow(&linked, &message))
+        }
+        Err(Error::Tool(message))
+            if message.contains("overflow")
+                && !build.options.small
+                && !build.options.stays_fast =>
+        {
+            let mut small = build.clone();
+            small.options.small = true;
+            linked = self::build(ir, name, &small)?;
+            eprintln!("Fast code overflows memory, so `{name}` is compiled for size.");
         }
         Err(Error::Tool(message)) if message.contains("overflow") => {
             return Err(Error::Overflow(report::overflow(&linked, &message)));

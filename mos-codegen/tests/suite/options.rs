@@ -1,6 +1,6 @@
 //! What `#[hot]`, `--small` and `--dump` do, and what the passes promise.
 
-use crate::rig::{self, WORKSPACE};
+use crate::rig::{self, Loaded, WORKSPACE};
 use mos_codegen::{Options, compile};
 
 fn small() -> Options {
@@ -24,6 +24,27 @@ fn a_hot_function_is_compiled_as_if_fast_named_it() {
     let hot = assembly("hot", "#[unsafe(link_section = \".hot\")]", &[]);
     assert_eq!(hot, assembly("named", "", &["scale"]));
     assert_ne!(hot, assembly("plain", "", &[]));
+}
+
+/// The first release made 102 bytes of this, where fast code now has 512 bytes of tables.
+#[test]
+fn fast_code_that_overflows_memory_is_compiled_for_size() {
+    let folder = rig::folder("options/shrunk");
+    let source = format!(
+        "mod crc16 {{ {} }}
+         #[unsafe(no_mangle)] extern \"C\" fn main() -> u32 {{ crc16::run() }}",
+        rig::read("mos-codegen/benchmarks/crc16.rs")
+    );
+    let ir = rig::ir(&folder, &source).unwrap();
+    let mut settings = rig::flat(&folder, Options::default());
+    let mut fast = Loaded::new(&ir, &settings).unwrap();
+    let variables = fast.linked.segments["BSS"];
+    assert_eq!(fast.linked.segments["RODATA"], 512);
+
+    let config = rig::CONFIG.replace("$B800", &(variables + 102).to_string());
+    settings.config = rig::write(&folder, "tight.cfg", &config);
+    let mut shrunk = Loaded::new(&ir, &settings).unwrap();
+    assert_eq!(shrunk.call("main").unwrap(), fast.call("main").unwrap());
 }
 
 #[test]
