@@ -66,8 +66,15 @@ impl World {
     #[inline(never)]
     fn find_first_group(&mut self, key: u8) -> Position {
         let position = self.find_group(self.tables.behaviour(self.owner), 0, key);
-        self.rule_cache.set(self.owner, key, position);
+        // A search that was cut short must not hide the rules from later turns.
+        if !self.skips_inherited() {
+            self.rule_cache.set(self.owner, key, position);
+        }
         position
+    }
+
+    fn skips_inherited(&self) -> bool {
+        self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off
     }
 
     /// The first group that answers `key`, from `at` on or in what is inherited.
@@ -86,7 +93,7 @@ impl World {
             }
             cold_path();
             self.effort.spend_in_place(at / 4 + 1);
-            if found == END || self.effort.is_exhausted() && self.rehearsal == Rehearsal::Off {
+            if found == END || self.skips_inherited() {
                 let at = Position::NOWHERE;
                 return Position { start, at };
             }

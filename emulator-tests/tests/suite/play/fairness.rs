@@ -232,6 +232,22 @@ fn no_rules_make_a_turn_endless() {
 }
 
 #[test]
+fn rules_that_an_overworked_turn_gave_up_on_work_afterwards() {
+    let toil = format!("  on bump: {}next\n", "identify, ".repeat(200)).repeat(3);
+    let blocks = format!(
+        "kind prize\n  tile statue\n  flags solid\n  health 1\n  on death: score 5
+kind heir\n  like prize\n  on bump: swap, hurt 9
+kind engine\n  tile chest\n  flags solid\n  power 9\n  on bump: blast blast 1, next\n{toil}"
+    );
+    let arena = Arena::new(&["he@h..p"], "h heir; e engine; p prize");
+    let mut play = arena.with(&blocks).start();
+    play.keys("J");
+    assert_eq!((play.all("heir"), play.score()), (vec![(3, 0)], 0));
+    play.keys("L");
+    assert_eq!((play.all("heir"), play.score()), (vec![], 5));
+}
+
+#[test]
 fn what_is_thrown_at_a_lock_does_not_open_it() {
     for missile in ["hatchet", "stone", "torch"] {
         let mut play = Arena::new(&["@.L."], "").carrying(missile).start();
