@@ -206,6 +206,15 @@ fn a_floppy_that_the_first_release_filled_with_noise_is_whole_and_plays() -> Res
     Ok(())
 }
 
+/// PRODOS cannot be compressed, so a floppy that was filled beside it has the least to spare.
+#[test]
+fn that_noise_is_whole_even_if_the_kernel_cannot_shrink() -> Result<()> {
+    const KERNEL_OF_THE_FIRST_RELEASE: usize = 2236;
+    let dungeon = noisiest_dungeon_of_the_first_release()?;
+    whole(&dungeon, &beside_prodos(KERNEL_OF_THE_FIRST_RELEASE)?)?;
+    Ok(())
+}
+
 #[test]
 fn the_data_can_be_as_long_as_in_the_first_release() -> Result<()> {
     // Its ROGUE.DATA had 128 blocks, of which the directory and the overlays took at least 16.
